@@ -1,0 +1,217 @@
+"""Every setting, with its default and its description. Variables beat `config.toml`."""
+
+import tomllib
+from dataclasses import dataclass
+from datetime import time
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError, field_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from assistant.errors import StewardError
+
+PROVIDERS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("providers.toml").read_text("utf-8"))
+
+
+def _inside_vault(folder: str) -> str:
+    path = PurePosixPath(folder.replace("\\", "/").strip("/"))
+    if not path.parts or any(part.startswith(".") or set(part) & set('#|^:[]*?"<>%') for part in path.parts):
+        raise ValueError("name a visible folder inside the vault, in characters that a link can hold")
+    return str(path)
+
+
+def _on_the_clock(value: time) -> time:
+    if value.tzinfo:
+        raise ValueError("give a time such as 04:00, with no zone")
+    return value
+
+
+Clock = Annotated[time, AfterValidator(_on_the_clock)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Vault(Section):
+    path: Path = Field(description="The folder that holds your Obsidian notes.")
+    folder: Annotated[str, AfterValidator(_inside_vault)] = Field(
+        default="Steward", description="The one folder in the vault that the steward writes to."
+    )
+    daily_folder: str = Field(default="", description="Where daily notes are. Empty: found by their names, anywhere.")
+    daily_format: str = Field(default="", description="Their Moment format, such as DD-MM-YYYY. Empty: detected.")
+    exclude: list[str] = Field(default=[], description="Folders, notes or glob patterns that are never read.")
+    exclude_headings: list[str] = Field(
+        default=[
+            "密码",
+            "账号",
+            "帐号",
+            "账户",
+            "密钥",
+            "password",
+            "account",
+            "credential",
+            "secret",
+            "api key",
+        ],
+        description="Sections whose heading holds one of these words are never read.",
+    )
+    brain: list[str] = Field(default=[], description="More folders or notes to treat like the Brain folder.")
+    transcripts: bool = Field(default=False, description="Write whole chats into the vault, not only cited excerpts.")
+    git: bool = Field(default=False, description="Pull before a run, then commit the steward's folder and push.")
+
+    @field_validator("path")
+    @classmethod
+    def _absolute(cls, path: Path) -> Path:
+        return path.expanduser().absolute()
+
+
+class Model(Section):
+    provider: str = Field(default="", description=f"A preset: {', '.join(PROVIDERS)}.")
+    base_url: str = Field(default="", description="Any OpenAI-compatible endpoint. Beats the preset's.")
+    model: str = Field(default="", description="The model's name. Beats the preset's.")
+    api_key: str = Field(default="", repr=False, description="The key, if the endpoint needs one.")
+    extra: dict[str, Any] | None = Field(default=None, description="More request fields. Replaces the preset's.")
+    timeout: float = Field(default=300, gt=0, description="Seconds that one whole call may take.")
+    prices: dict[Literal["input", "cached", "output"], float] = Field(
+        default={}, description="Price of a million input, cached and output tokens, for `steward usage`."
+    )
+
+    @field_validator("provider")
+    @classmethod
+    def _known(cls, name: str) -> str:
+        if name and name.lower() not in PROVIDERS:
+            raise ValueError(f"choose one of {', '.join(PROVIDERS)}, or set base_url instead")
+        return name.lower()
+
+    @field_validator("base_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        if url:
+            HttpUrl(url)
+        return url.strip().rstrip("/")
+
+    @field_validator("api_key")
+    @classmethod
+    def _fits_a_header(cls, key: str) -> str:
+        if not (key.isascii() and key.strip().isprintable()):
+            raise ValueError("it holds characters that no key has; paste it again")
+        return key.strip()
+
+    @property
+    def address(self) -> str:
+        return self.base_url or str(PROVIDERS.get(self.provider, {}).get("base_url", ""))
+
+
+class Memory(Section):
+    mode: Literal["summary_buffer", "buffer", "window", "summary"] = Field(
+        default="summary_buffer",
+        description="summary_buffer, buffer, window (forgets on purpose) or summary.",
+    )
+    window_turns: int = Field(default=8, ge=1, description="Turns that stay in the prompt word for word.")
+    fold_turns: int = Field(default=8, ge=1, description="Fold once this many turns are beyond the window.")
+    fold_tokens: int = Field(default=5000, ge=1, description="Or once they pass this many tokens.")
+    context_tokens: int = Field(default=16000, ge=1000, description="The most that one prompt may hold.")
+    recall_tokens: int = Field(default=500, ge=0, description="The most recalled text in one turn. 0 turns recall off.")
+    check_replies: bool = Field(default=False, description="Compare every reply with known facts, in one more call.")
+
+
+class Style(Section):
+    subjects: str = Field(default="", description="What the steward keeps to. Empty: your study and work.")
+    tone: str = Field(default="", description="How it should sound, in your own words.")
+    address: str = Field(default="", description="What it should call you.")
+    length: str = Field(default="", description="How long its replies should be. Empty: terse.")
+
+
+class Plan(Section):
+    morning: Clock = Field(default=time(8), description="When the daemon makes and sends the day's plan.")
+    evening: Clock = Field(default=time(21), description="When it sends the evening check-in.")
+    notify: list[str] = Field(
+        default=[], repr=False, description="Apprise URLs to send both to. Empty: nothing is sent."
+    )
+
+
+class Serve(Section):
+    token: str = Field(default="", repr=False, description="The key that clients must send. Empty: made on first use.")
+    origins: list[str] = Field(default=[], description="Browser origins that may call the server.")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="STEWARD_", env_nested_delimiter="__", extra="forbid", frozen=True)
+
+    language: Literal["zh", "en"] = Field(default="zh", description="The language of pages and prompts: zh or en.")
+    timezone: ZoneInfo = Field(default=ZoneInfo("UTC"), description="Your time zone, such as Asia/Shanghai.")
+    day_starts_at: Clock = Field(default=time(4), description="A chat before this time belongs to the evening before.")
+    backfill_days: int = Field(default=14, ge=0, description="Active days before the first run that get pages.")
+    daily_token_cap: int = Field(default=200_000, ge=0, description="Background tokens a day, reasoning included.")
+    vault: Vault
+    chat: Model = Field(default=Model(), description="Nothing leaves this machine until a model is named here.")
+    summary: Model = Field(default=Model(), description="The model for background work. By default, the chat model.")
+    memory: Memory = Memory()
+    style: Style = Style()
+    plan: Plan = Plan()
+    serve: Serve = Serve()
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+    def endpoint(self, role: Literal["chat", "summary"]) -> "Endpoint | None":
+        own: Model = getattr(self, role)
+        if role == "summary" and own.address in ("", self.chat.address):
+            # The key goes only where its owner sent it, and prices belong to one model.
+            inherited = self.chat.model_dump(exclude={"extra", "prices"} if own.model else {"extra"})
+            own = Model(**inherited | {k: v for k, v in own.model_dump(exclude_unset=True).items() if v != ""})
+        presets = (preset for preset in PROVIDERS.values() if preset["base_url"] == own.address)
+        preset = PROVIDERS.get(own.provider) or next(presets, {})
+        model = own.model or preset.get("model", "")
+        if not own.address and not model:
+            return None
+        if not own.address or not model:
+            missing = "model" if own.address else "base_url"
+            raise StewardError(f"{role}.{missing} is not set. Set it in config.toml, or name a {role}.provider.")
+        extra = preset.get(role, {}) if own.extra is None else own.extra
+        return Endpoint(own, model, extra, preset.get("output_cap", "max_tokens"))
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    settings: Model
+    model: str
+    extra: dict[str, Any]
+    output_cap_field: str
+
+
+def check_settings(values: dict[str, Any], file: Path) -> Settings:
+    try:
+        settings = Settings(**values)
+    except ValidationError as error:
+        faults = "; ".join(
+            f"{'.'.join(map(str, fault['loc']))}: "
+            + ("no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
+            for fault in error.errors()
+        )
+        raise StewardError(f"Wrong setting. {faults}. Correct it in {file} or in its STEWARD_ variable.") from None
+    except SettingsError as error:
+        raise StewardError(f"A STEWARD_ variable is wrong: {error}. Write lists and tables as JSON.") from None
+    settings.endpoint("chat")
+    settings.endpoint("summary")
+    return settings
+
+
+def read_config(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except FileNotFoundError:
+        raise StewardError(f"There is no {file}. Run `steward init VAULT` first.") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise StewardError(f"{file} is not valid UTF-8 TOML: {error}. Correct it and try again.") from None

@@ -1,0 +1,44 @@
+"""Words that differ by language. We write in one language and read in all of them."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = ("zh", "en")
+# Han, kana and hangul: the scripts that put no spaces between words.
+HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+
+
+@cache
+def _data(language: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "languages" / f"{language}.toml").read_text("utf-8"))
+
+
+def say(language: str, phrase: str, **values: object) -> str:
+    form = _data(language)["say"][phrase]
+    if isinstance(form, list):
+        form = form[values["n"] != 1]
+    return str(form).format(**values)
+
+
+def word_list(name: str, language: str) -> list[str]:
+    return str(_data(language)["lists"][name]).split()
+
+
+def pattern(name: str) -> str:
+    """A regular expression for a kind of cue in any language."""
+    zh, en = (_data(language)["cues"][name].strip().replace("\n", "|") for language in LANGUAGES)
+    # Not \b: Chinese characters count as letters, and English words touch them.
+    return f"(?:{zh}|(?<![a-z])(?:{en})(?![a-z]))"
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile(pattern(name), re.I)
+
+
+def language_of(text: str) -> str:
+    han = len(re.findall(f"[{HAN}]", text))
+    return "zh" if han * 2 > len(re.findall(r"[A-Za-z]+", text)) else "en"
