@@ -1,0 +1,89 @@
+"""One person's steward: their settings, database, prompts, models and clock."""
+
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from filelock import FileLock
+
+from assistant.errors import StewardError
+from assistant.model.client import Model
+from assistant.model.prompts import Prompts
+from assistant.periods import day_of
+from assistant.settings import Settings, check_settings, read_config
+from assistant.store import state
+from assistant.store.database import Database
+from assistant.text.dates import short_date
+from assistant.text.language import say
+
+T = TypeVar("T")
+
+
+def check_places(folder: Path, settings: Settings) -> None:
+    if folder.resolve().is_relative_to(settings.vault.path.resolve()):
+        raise StewardError(
+            f"The home {folder} is inside the vault, where its key and chats would be synced. Choose another --home."
+        )
+
+
+class Home:
+    def __init__(self, folder: Path, clock: Callable[[], datetime] | None = None, db: Path | None = None) -> None:
+        self.folder = folder
+        self.config = folder / "config.toml"
+        self.settings = check_settings(read_config(self.config), self.config)
+        check_places(folder, self.settings)
+        self.vault = self.settings.vault.path
+        self.db = Database(db or folder / "steward.db")
+        self.now = clock or (lambda: datetime.now(UTC))
+        self._derived: dict[str, tuple[object, Any]] = {}
+
+    def day_of(self, moment: datetime) -> date:
+        return day_of(moment, self.settings.timezone, self.settings.day_starts_at)
+
+    def today(self) -> date:
+        return self.day_of(self.now())
+
+    def say(self, phrase: str, **values: object) -> str:
+        language = self.settings.language
+        shown = {key: short_date(language, v) if isinstance(v, date) else v for key, v in values.items()}
+        return say(language, phrase, **shown)
+
+    def page_path(self, name: str) -> str:
+        return f"{self.settings.vault.folder}/{name}"
+
+    @cached_property
+    def prompts(self) -> Prompts:
+        return Prompts(self.folder, self.settings.language)
+
+    def model(self, role: Literal["chat", "summary"]) -> Model | None:
+        endpoint = self.settings.endpoint(role)
+        return Model(endpoint, self.db, self.today, self.settings.daily_token_cap) if endpoint else None
+
+    def chat_model(self) -> Model:
+        if model := self.model("chat"):
+            return model
+        raise StewardError(
+            f"No model is named for chat. Set chat.provider and chat.api_key, or chat.base_url and chat.model, "
+            f"in {self.config}."
+        )
+
+    def lock(self, name: str) -> FileLock:
+        """A lock between processes and threads, which dies with its holder."""
+        return FileLock(self.db.path.parent / "locks" / f"{name}.lock")
+
+    def report(self, about: str, text: str | None) -> None:
+        with self.db.read() as session:
+            known = state.problems(session).get(about)
+        if known != text:
+            with self.db.write() as session:
+                state.report(session, about, text)
+
+    def derived(self, name: str, version: object, make: Callable[[], T]) -> T:
+        """A value that is made again only when its version changes."""
+        known = self._derived.get(name)
+        if known is None or known[0] != version:
+            known = self._derived[name] = version, make()
+        value: T = known[1]
+        return value

@@ -1,0 +1,116 @@
+"""A model as the rest of the product sees it: masked text in, clean text out, every call counted."""
+
+import re
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from datetime import date
+
+from assistant.model.failures import ModelFailure
+from assistant.settings import Endpoint
+from assistant.store import usage
+from assistant.store.database import Database
+from assistant.store.tables import Call
+from assistant.text.masking import mask
+from assistant.text.prose import printable
+from assistant.text.tokens import tokens
+
+Messages = Sequence[dict[str, str]]
+TRIES = 3
+# Leaves room for reasoning, which counts against the same limit.
+BACKGROUND_OUTPUT_TOKENS = 4096
+_LOOP = re.compile(r"(.{1,300}?)\1{7,}", re.S)
+_LOOP_CHARACTERS = 800
+
+
+def prompt_tokens(messages: Messages) -> int:
+    return sum(tokens(message["content"]) + 4 for message in messages)
+
+
+def as_sent(messages: Messages) -> list[dict[str, str]]:
+    return [{"role": message["role"], "content": printable(mask(message["content"]))} for message in messages]
+
+
+def _without_thinking(pieces: Iterable[str]) -> Iterator[str]:
+    """Some servers leave reasoning at the start of the text, between think tags."""
+    held, begun = "", False
+    for piece in pieces:
+        if not begun:
+            held = (held + piece).lstrip()
+            if held.startswith("<think>") and "</think>" in held:
+                held = held.partition("</think>")[2].lstrip()
+            if "<think>".startswith(held) or held.startswith("<think>"):
+                continue
+            piece, begun = held, True
+        yield piece
+
+
+def _looping(text: str) -> bool:
+    """Whether the text ends in a long run of one piece, over and over."""
+    match = _LOOP.match(text[:-2500:-1])
+    return match is not None and match.end() >= _LOOP_CHARACTERS
+
+
+class Model:
+    def __init__(self, endpoint: Endpoint, db: Database, today: Callable[[], date], cap: int) -> None:
+        self.name = endpoint.model
+        self._endpoint, self._db, self._today, self._cap = endpoint, db, today, cap
+
+    @staticmethod
+    def load() -> None:
+        """Import the SDK ahead of the first call."""
+        import assistant.model.wire  # noqa: F401
+
+    def complete(self, messages: Messages, purpose: str, most_tokens: int = 2000) -> str:
+        """A whole reply. One that runs past `most_tokens` is given up, so that rambling is not paid for."""
+        reply = ""
+        with closing(self.stream(messages, purpose)) as pieces:
+            for piece in pieces:
+                reply += piece
+                if len(reply) > most_tokens and tokens(reply) > most_tokens:
+                    raise ModelFailure("garbled", f"{self.name} wrote far more than it was asked for")
+        return reply.strip()
+
+    def stream(self, messages: Messages, purpose: str) -> Generator[str, None, None]:
+        messages = as_sent(messages)
+        fields = {}
+        if purpose not in usage.FOREGROUND:
+            fields[self._endpoint.output_cap_field] = BACKGROUND_OUTPUT_TOKENS
+            with self._db.read() as session:
+                if usage.background_tokens(session, self._today()) + prompt_tokens(messages) > self._cap:
+                    raise ModelFailure("cap", f"The daily cap of {self._cap:,} background tokens is reached")
+        reply = ""
+        for tried in range(1, TRIES + 1):
+            try:
+                with closing(self._call(messages, fields, purpose)) as pieces:
+                    for piece in _without_thinking(pieces):
+                        reply += piece
+                        yield printable(piece)
+                        if len(reply) // 200 != (len(reply) - len(piece)) // 200 and _looping(reply):
+                            raise ModelFailure("garbled", f"{self.name} kept repeating itself and was stopped")
+                break
+            except ModelFailure as failure:
+                if reply or failure.retry_after is None or tried == TRIES:
+                    raise
+                time.sleep(failure.retry_after * tried)
+        if not reply.strip():
+            raise ModelFailure("empty", f"{self.name} sent an empty reply")
+
+    def _call(self, messages: Messages, fields: dict[str, int], purpose: str) -> Generator[str, None, None]:
+        from assistant.model.wire import Spent, request
+
+        spent = Spent()
+        try:
+            yield from request(self._endpoint, messages, fields, spent)
+        finally:
+            if spent.answered:
+                call = Call(
+                    day=self._today(),
+                    purpose=purpose,
+                    model=self.name,
+                    input=spent.input or prompt_tokens(messages),
+                    cached=spent.cached,
+                    output=spent.output or tokens(spent.generated),
+                )
+                with self._db.write() as session:
+                    session.add(call)

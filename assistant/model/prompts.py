@@ -1,0 +1,36 @@
+"""The Jinja templates. A copy in the home folder overrides the bundled one."""
+
+from pathlib import Path
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from assistant.bundled import ROOT
+from assistant.errors import StewardError
+
+
+class Prompts:
+    def __init__(self, home: Path, language: str) -> None:
+        self._overrides = home / "prompts"
+        folders = [self._overrides / language, self._overrides, ROOT / "prompts" / language]
+        self._environment = ImmutableSandboxedEnvironment(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+
+    def render(self, name: str, /, **values: object) -> str:
+        try:
+            return self._environment.get_template(f"{name}.md.j2").render(values).strip()
+        except (TemplateError, UnicodeDecodeError, TypeError) as error:
+            raise StewardError(
+                f"The template {name}.md.j2 failed: {error}. Correct or delete your copy in {self._overrides}."
+            ) from None
+
+    def ask(self, name: str, material: str, /, **values: object) -> list[dict[str, str]]:
+        """Instructions as the system message, and what they are about as the user's."""
+        return [
+            {"role": "system", "content": self.render(name, **values)},
+            {"role": "user", "content": material},
+        ]

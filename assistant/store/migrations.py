@@ -1,0 +1,74 @@
+"""The schema, as steps. Append a step for every change; a released step is never edited."""
+
+STEPS: list[str] = [
+    """
+    CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    INSERT INTO state VALUES ('home id', lower(hex(randomblob(8))));
+    CREATE TABLE problem (about TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;
+
+    CREATE TABLE note (
+        id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, hash TEXT NOT NULL,
+        day TEXT, role TEXT NOT NULL, remark TEXT NOT NULL
+    );
+    CREATE INDEX note_day ON note (role, day);
+    CREATE TABLE line (
+        id INTEGER PRIMARY KEY, key TEXT NOT NULL, day TEXT, own INTEGER NOT NULL, kind TEXT NOT NULL,
+        text TEXT NOT NULL, section TEXT NOT NULL, heading TEXT NOT NULL
+    );
+    CREATE INDEX line_key ON line (key, day);
+    CREATE INDEX line_day ON line (day, own) WHERE day IS NOT NULL;
+    CREATE TABLE first_seen (key TEXT PRIMARY KEY, day TEXT) WITHOUT ROWID;
+    CREATE TABLE mention (
+        id INTEGER PRIMARY KEY, note_id INTEGER NOT NULL REFERENCES note, number INTEGER, key TEXT NOT NULL,
+        text TEXT NOT NULL, parent TEXT NOT NULL, status TEXT NOT NULL, marks TEXT NOT NULL,
+        section TEXT NOT NULL, heading TEXT NOT NULL,
+        day TEXT NOT NULL, opened TEXT, ticked TEXT, closed TEXT, due TEXT, planned TEXT
+    );
+    CREATE INDEX mention_note ON mention (note_id);
+
+    CREATE TABLE conversation (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, title TEXT NOT NULL,
+        used DATETIME, closed BOOLEAN NOT NULL, folded INTEGER NOT NULL, points TEXT NOT NULL
+    );
+    CREATE TABLE message (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, conversation_id INTEGER NOT NULL REFERENCES conversation,
+        position INTEGER NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL, content TEXT NOT NULL,
+        time DATETIME NOT NULL, day DATE NOT NULL,
+        UNIQUE (conversation_id, position), UNIQUE (conversation_id, name)
+    );
+    CREATE INDEX message_day ON message (day, conversation_id, position);
+
+    CREATE TABLE decision (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, day DATE NOT NULL, action TEXT NOT NULL, task TEXT NOT NULL,
+        text TEXT NOT NULL, until DATE, due DATE, other TEXT NOT NULL, source TEXT NOT NULL
+    );
+    CREATE TABLE fact (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, subject TEXT NOT NULL, relation TEXT NOT NULL, value TEXT NOT NULL,
+        adds BOOLEAN NOT NULL, day DATE NOT NULL, source TEXT NOT NULL
+    );
+    CREATE TABLE forgotten (key TEXT PRIMARY KEY, day DATE NOT NULL) WITHOUT ROWID;
+
+    CREATE TABLE digest (
+        id INTEGER PRIMARY KEY, period TEXT NOT NULL, part TEXT NOT NULL, start DATE NOT NULL, "end" DATE NOT NULL,
+        hash TEXT NOT NULL, generator TEXT NOT NULL, points TEXT NOT NULL, attempts INTEGER NOT NULL,
+        asked DATETIME, UNIQUE (period, part)
+    );
+    CREATE TABLE plan (day DATE PRIMARY KEY, items TEXT NOT NULL);
+    CREATE TABLE page (
+        name TEXT PRIMARY KEY, seen TEXT NOT NULL, adopted BOOLEAN NOT NULL, added TEXT NOT NULL, deleted TEXT NOT NULL
+    );
+    CREATE TABLE revision (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, page TEXT NOT NULL, name TEXT NOT NULL, lines TEXT NOT NULL,
+        UNIQUE (page, name)
+    );
+    CREATE TABLE call (
+        id INTEGER PRIMARY KEY, day DATE NOT NULL, purpose TEXT NOT NULL, model TEXT NOT NULL,
+        input INTEGER NOT NULL, cached INTEGER NOT NULL, output INTEGER NOT NULL
+    );
+    CREATE INDEX call_day ON call (day);
+
+    CREATE VIRTUAL TABLE search USING fts5 (
+        terms, content='', detail=none, columnsize=0, tokenize="porter unicode61 tokenchars '+#'"
+    );
+    """,
+]

@@ -1,0 +1,64 @@
+"""The text and the place behind rows of the search index."""
+
+import json
+from collections.abc import Collection, Iterator
+from datetime import date
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from assistant.store import index
+from assistant.store.database import sql
+from assistant.store.sources import InNote, Place, places
+from assistant.store.tables import Digest
+
+
+class Passage(NamedTuple):
+    row: int
+    text: str
+    day: str | None
+    # "user" or "assistant" for a message, "digest", or a line's kind.
+    voice: str
+    place: InNote | None
+    sources: tuple[str, ...]
+
+    def places(self, session: Session) -> list[Place]:
+        return [self.place] if self.place else places(session, self.sources)
+
+
+def total(session: Session) -> int:
+    """Roughly how many rows there are; counting them would take longer than the search."""
+    query = "SELECT (SELECT coalesce(max(id), 0) FROM message) + 15 * (SELECT coalesce(max(id), 0) FROM note)"
+    return int(sql(session, query).fetchone()[0])
+
+
+def rows_between(session: Session, start: date, end: date, limit: int) -> list[int]:
+    days = start.isoformat(), end.isoformat()
+    lines = sql(session, "SELECT id FROM line WHERE day BETWEEN ? AND ? AND own LIMIT ?", *days, limit)
+    rows = [row for (row,) in lines]
+    query = "SELECT conversation_id, position FROM message WHERE day BETWEEN ? AND ? LIMIT ?"
+    return rows + [index.row_id(index.MESSAGE, *found) for found in sql(session, query, *days, limit)]
+
+
+def load(session: Session, rows: Collection[int]) -> Iterator[Passage]:
+    of_kind = {
+        kind: [r for r in rows if index.split(r)[0] == kind] for kind in (index.LINE, index.MESSAGE, index.POINT)
+    }
+    query = """
+        SELECT line.id, text, line.day, kind, path, heading FROM json_each(?) wanted
+        CROSS JOIN line ON line.id = wanted.value CROSS JOIN note ON note.id = line.id >> 22
+    """
+    for row, text, day, kind, path, heading in sql(session, query, json.dumps(of_kind[index.LINE])):
+        yield Passage(row, text, day, kind, InNote(path, index.split(row)[2] or 1, heading), ())
+    query = """
+        SELECT wanted.value, content, day, role, message.id FROM json_each(?) wanted CROSS JOIN message
+        ON conversation_id = (wanted.value >> 22) & 0x3FFFFFFFF AND position = wanted.value & 0x3FFFFF
+    """
+    for row, text, day, role, id in sql(session, query, json.dumps(of_kind[index.MESSAGE])):
+        yield Passage(row, text, day, role, None, (f"m{id}",))
+    for row in of_kind[index.POINT]:
+        _, digest_id, position = index.split(row)
+        digest = session.get(Digest, digest_id)
+        for point in digest.points[position : position + 1] if digest else ():
+            if point.text != point.quote:
+                yield Passage(row, point.text, point.day.isoformat(), "digest", None, point.sources)

@@ -1,0 +1,75 @@
+"""Sources, resolved to the place where they are now.
+
+`n<key>.<day>` is a note's line and `m<id>` a message; `~<n>` after either narrows it to one sentence.
+`p<path>` is one of our own pages.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from sqlmodel import Session
+
+from assistant.store import index
+from assistant.store.database import sql
+from assistant.store.tables import Conversation, Message
+
+
+@dataclass(frozen=True, slots=True)
+class InNote:
+    path: str
+    line: int | None
+    heading: str = ""
+
+    def as_json(self) -> dict[str, object]:
+        return {"path": self.path, "line": self.line}
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.line else self.path
+
+
+@dataclass(frozen=True, slots=True)
+class InChat:
+    conversation: str
+    message: str
+    day: date
+    time: datetime
+
+    def as_json(self) -> dict[str, object]:
+        return {"conversation": self.conversation, "message": self.message}
+
+    def __str__(self) -> str:
+        return f"{self.conversation}/{self.message}"
+
+
+Place = InNote | InChat
+
+
+def row_of(source: str) -> str:
+    return source.partition("~")[0]
+
+
+def place_of(session: Session, message: Message) -> InChat:
+    conversation = session.get_one(Conversation, message.conversation_id)
+    return InChat(conversation.name, message.name, message.day, message.time)
+
+
+def resolve(session: Session, source: str) -> Place | None:
+    kind, name = source[:1], row_of(source)[1:]
+    if kind == "m":
+        message = session.get(Message, int(name))
+        return place_of(session, message) if message else None
+    if kind == "n":
+        key, _, day = name.partition(".")
+        query = """
+            SELECT path, line.id, heading FROM line JOIN note ON note.id = line.id >> 22
+            WHERE key = ? AND line.day IS ? ORDER BY role != 'daily', line.id LIMIT 1
+        """
+        row = sql(session, query, key, day or None).fetchone()
+        return InNote(row[0], index.split(row[1])[2] or None, row[2]) if row else None
+    return InNote(source[1:], None) if kind == "p" else None
+
+
+def places(session: Session, sources: Iterable[str]) -> list[Place]:
+    found = (resolve(session, source) for source in sources)
+    return list(dict.fromkeys(place for place in found if place))

@@ -1,0 +1,173 @@
+"""The rows that are handled as objects. Notes, lines and mentions are in `notes.py`."""
+
+from datetime import date, datetime
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+from sqlalchemy import Dialect, Text, TypeDecorator
+from sqlmodel import Column, Field, SQLModel
+
+EXTRACTIVE = "extractive"
+
+
+class Point(BaseModel, frozen=True):
+    """One line of a summary."""
+
+    kind: str
+    text: str
+    sources: tuple[str, ...]
+    day: date
+    # The user's own sentence behind an opinion or a decision.
+    quote: str = ""
+
+
+class PlanItem(BaseModel, frozen=True):
+    task: str
+    text: str
+    reason: str
+    # "task", "suggestion", "question", or "removed" for one that the user took off the plan.
+    kind: str = "task"
+    source: str = ""
+    # The task's own text, by which it is found again if its id changes.
+    title: str = ""
+
+
+class PageLine(BaseModel, frozen=True):
+    """A line we wrote, without its text: forgotten words must not live on here."""
+
+    hash: str
+    stands_for: tuple[str, ...]
+
+
+class Addition(BaseModel, frozen=True):
+    """Text the user put into one of our pages, and the lines of ours above it, nearest first."""
+
+    text: str
+    after: tuple[str, ...]
+    is_property: bool = False
+
+
+class Json(TypeDecorator[Any]):
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+        self._adapter: TypeAdapter[Any] = TypeAdapter(shape)
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str:
+        return self._adapter.dump_json(value).decode()
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Any:
+        return self._adapter.validate_json(value)
+
+
+def _json(shape: Any) -> Any:
+    """Assign a new value to change it: a change in place is not saved."""
+    return Field(default_factory=shape, sa_column=Column(Json(shape), nullable=False))
+
+
+def _row_id() -> Any:
+    return Field(default=None, primary_key=True)
+
+
+class Conversation(SQLModel, table=True):
+    id: int = _row_id()
+    name: str
+    title: str = ""
+    # When it was last chatted in or resumed; None for one that was only imported.
+    used: datetime | None = None
+    closed: bool = False
+    # The fold cursor: `points` stands for every message up to this position.
+    folded: int = 0
+    points: list[Point] = _json(list[Point])
+
+
+class Message(SQLModel, table=True):
+    id: int = _row_id()
+    conversation_id: int
+    position: int
+    name: str
+    role: str
+    content: str
+    time: datetime
+    day: date
+
+
+class Decision(SQLModel, table=True):
+    id: int = _row_id()
+    day: date
+    action: str
+    task: str
+    text: str
+    until: date | None = None
+    due: date | None = None
+    # The new text of a rename, or the text of the task merged into this one.
+    other: str = ""
+    source: str = ""
+
+
+class Fact(SQLModel, table=True):
+    """One statement of a fact. Which of them hold today is derived."""
+
+    id: int = _row_id()
+    subject: str
+    relation: str
+    value: str
+    # Stands beside earlier values instead of superseding them.
+    adds: bool = False
+    day: date
+    source: str
+
+
+class Forgotten(SQLModel, table=True):
+    key: str = Field(primary_key=True)
+    day: date
+
+
+class Digest(SQLModel, table=True):
+    id: int = _row_id()
+    period: str
+    part: str
+    start: date
+    end: date
+    hash: str
+    generator: str = EXTRACTIVE
+    points: list[Point] = _json(list[Point])
+    attempts: int = 0
+    # When a model last answered for this period, whatever the hash was then.
+    asked: datetime | None = None
+
+
+class Plan(SQLModel, table=True):
+    day: date = Field(primary_key=True)
+    items: list[PlanItem] = _json(list[PlanItem])
+
+
+class Page(SQLModel, table=True):
+    # The path below the steward's folder.
+    name: str = Field(primary_key=True)
+    # The hash of the file as we last wrote or read it.
+    seen: str = ""
+    # Written by an earlier home, from a record that this one may lack.
+    adopted: bool = False
+    added: list[Addition] = _json(list[Addition])
+    deleted: list[str] = _json(list[str])
+
+
+class Revision(SQLModel, table=True):
+    id: int = _row_id()
+    page: str
+    name: str
+    lines: list[PageLine] = _json(list[PageLine])
+
+
+class Call(SQLModel, table=True):
+    id: int = _row_id()
+    day: date
+    purpose: str
+    model: str
+    input: int
+    cached: int
+    output: int

@@ -1,0 +1,34 @@
+"""What each model call cost."""
+
+from datetime import date
+from typing import NamedTuple
+
+from sqlmodel import Session
+
+from assistant.store.database import sql
+
+# Calls that the user asked for and is waiting on. The daily cap covers all others.
+FOREGROUND = ("chat", "check")
+
+
+class Usage(NamedTuple):
+    day: str
+    purpose: str
+    model: str
+    calls: int
+    input: int
+    cached: int
+    output: int
+
+
+def since(session: Session, day: date) -> list[Usage]:
+    query = """
+        SELECT day, purpose, model, count(*), sum(input), sum(cached), sum(output)
+        FROM call WHERE day >= ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
+    """
+    return [Usage(*row) for row in sql(session, query, day.isoformat())]
+
+
+def background_tokens(session: Session, day: date) -> int:
+    rows = (row for row in since(session, day) if row.day == day.isoformat() and row.purpose not in FOREGROUND)
+    return sum(row.input + row.output for row in rows)
