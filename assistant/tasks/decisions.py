@@ -1,0 +1,99 @@
+"""The user's decisions about tasks. Every door records them here, and none edits a note."""
+
+from datetime import date
+
+from sqlmodel import col, select
+
+from assistant.errors import StewardError, UsageError
+from assistant.home import Home
+from assistant.store import state
+from assistant.store.tables import Decision
+from assistant.tasks.ledger import ledger
+from assistant.tasks.task import CLOSED, LIVE, Task
+from assistant.text.masking import mask
+from assistant.text.prose import printable
+from assistant.text.terms import squeeze
+from assistant.vault.task_lines import read_task
+
+LONGEST_TASK = 500
+
+
+class NothingToChange(StewardError):
+    def __init__(self, task: Task, already: str) -> None:
+        super().__init__(f"{task.text!r} is already {already}. Nothing was changed.")
+
+
+def _record(home: Home, decision: Decision) -> Decision:
+    with home.db.write() as session:
+        session.add(decision)
+        state.touch(session, "tasks", "record")
+    return decision
+
+
+def add(
+    home: Home,
+    text: str,
+    *,
+    until: date | None = None,
+    due: date | None = None,
+    source: str = "",
+    day: date | None = None,
+) -> Decision:
+    line = read_task(printable(mask(text)), "open") if len(text) <= LONGEST_TASK else None
+    if not line:
+        raise UsageError(f"A task needs a few words, {LONGEST_TASK} characters at most.")
+    day = day or home.today()
+    known = ledger(home).replay.by_key.get(squeeze(line.text))
+    if known and known.status in CLOSED and known.now.day >= day:
+        return decide(home, "reopen", known, until=until, source=source)
+    until, due = until or line.dates.get("planned"), due or line.dates.get("due")
+    return _record(home, Decision(day=day, action="add", task="", text=line.text, until=until, due=due, source=source))
+
+
+def decide(
+    home: Home,
+    action: str,
+    task: Task,
+    *,
+    until: date | None = None,
+    other: str = "",
+    source: str = "",
+    day: date | None = None,
+) -> Decision:
+    """`action` is done, drop, defer, reopen, rename, merge, habit or task. `day` is for a tick that came late."""
+    today = home.today()
+    day = min(day or today, today)
+    if task.habit and action == "done":
+        if day in task.ticks:
+            raise NothingToChange(task, f"ticked for {day}")
+    elif action in ("done", "drop", "defer") and task.status in CLOSED and not (task.habit and task.status == "done"):
+        raise NothingToChange(task, task.status)
+    if action == "reopen" and task.status in LIVE:
+        raise NothingToChange(task, "open")
+    if action in ("habit", "task"):
+        other = "\n".join(dict.fromkeys(step.text for step in task.steps))
+    # Replayed on an earlier day, it must still come after the task's own beginning.
+    day = max(day, task.steps[0].day)
+    decision = Decision(day=day, action=action, task=task.id, text=task.text, until=until, other=other, source=source)
+    return _record(home, decision)
+
+
+def merge(home: Home, kept: Task, other: Task) -> Decision:
+    if kept is other:
+        raise StewardError("Those are the same task already. Nothing was changed.")
+    return decide(home, "merge", kept, other=f"{other.id} {other.text}")
+
+
+def undo(home: Home) -> Decision:
+    with home.db.write() as session:
+        last = session.exec(select(Decision).order_by(col(Decision.id).desc())).first()
+        if not last:
+            raise StewardError("There is no change to undo.")
+        session.delete(last)
+        state.touch(session, "tasks", "record")
+    return last
+
+
+def describe(home: Home, decision: Decision) -> str:
+    text = decision.other if decision.action == "rename" else decision.text
+    return home.say(f"changed_{decision.action}", text=text, date=decision.until)

@@ -1,0 +1,39 @@
+"""Telling habits from tasks."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from assistant.store.notes import Mention
+
+TICKS, WITHIN_DAYS = 3, 14
+
+
+def _ticked_with_breaks(ticks: list[str], note_days: Sequence[str]) -> bool:
+    """A task that is copied forward still ticked leaves no note out; a habit does."""
+    for first, last in zip(ticks, ticks[TICKS - 1 :], strict=False):
+        notes_between = bisect_left(note_days, last) - bisect_left(note_days, first)
+        if notes_between >= TICKS and (date.fromisoformat(last) - date.fromisoformat(first)).days < WITHIN_DAYS:
+            return True
+    return False
+
+
+def find_habits(in_daily_notes: Sequence[Mention], note_days: Sequence[str]) -> set[str]:
+    habits = {mention.key for mention in in_daily_notes if "habit" in mention.marks}
+    ticks: dict[str, set[str]] = defaultdict(set)
+    lists: dict[tuple[int, str], set[str]] = defaultdict(set)
+    for mention in in_daily_notes:
+        if mention.status == "done" and "recurring" not in mention.marks:
+            ticks[mention.key].add(mention.closed or mention.day)
+        if "intention" not in mention.marks and "worded" not in mention.marks:
+            lists[mention.note_id, mention.section].add(mention.key)
+    habits |= {key for key, days in ticks.items() if _ticked_with_breaks(sorted(days), note_days)}
+
+    # What recurs in a list of habits is one too, unless it looks like a task that is being carried.
+    company: dict[str, int] = defaultdict(int)
+    for keys in lists.values():
+        if len(keys & habits) >= 2 and len(keys & habits) * 2 >= len(keys):
+            for key in keys - habits:
+                company[key] += 1
+    return habits | {key for key, days in company.items() if days >= TICKS and len(ticks[key]) >= TICKS}

@@ -1,0 +1,88 @@
+"""A task and its history."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from assistant.store.sources import Place
+
+LIVE = ("open", "doing")
+CLOSED = ("done", "dropped")
+
+
+class Step(NamedTuple):
+    """How a task stood from one day on."""
+
+    day: date
+    status: str
+    text: str
+    place: Place | None = None
+    due: date | None = None
+    # The day it is meant for: scheduled, intended or deferred to.
+    planned: date | None = None
+    # Only ever written under a plan label, so never overdue.
+    intention: bool = False
+    # Found in a note with no telling when it was written, so no day's work.
+    undated: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    id: str
+    first_day: date
+    steps: list[Step]
+    last_seen: date
+    places: list[Place] = field(default_factory=list)
+    habit: bool = False
+    ticks: set[date] = field(default_factory=set)
+    deferrals: list[date] = field(default_factory=list)
+    priority: bool = False
+    in_brain: bool = False
+    worded: bool = False
+    # The last daily note that held it, and whether that copy was closed.
+    in_note: date | None = None
+    closed_in_note: bool = False
+
+    @property
+    def now(self) -> Step:
+        return self.steps[-1]
+
+    @property
+    def text(self) -> str:
+        return self.now.text
+
+    @property
+    def status(self) -> str:
+        return self.now.status
+
+    def on(self, day: date) -> Step | None:
+        position = bisect_right(self.steps, day, key=lambda step: step.day)
+        return self.steps[position - 1] if position else None
+
+    def closed_on(self, day: date) -> date | None:
+        """When it was closed, as seen from a day on which it stands closed."""
+        closed = None
+        for step in self.steps:
+            if step.day <= day:
+                closed = (closed or step) if step.status in CLOSED else None
+        return closed.day if closed and not closed.undated else None
+
+    @property
+    def done_day(self) -> date | None:
+        if self.habit:
+            return max(self.ticks, default=None)
+        return self.closed_on(date.max) if self.status == "done" else None
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "text": self.text,
+            "status": self.status,
+            "habit": self.habit,
+            "first_day": self.first_day,
+            "done_day": self.done_day,
+            "due": self.now.due,
+            "planned": self.now.planned,
+            "sources": [place.as_json() for place in self.places],
+        }

@@ -1,0 +1,75 @@
+"""Whether two wordings are one task. When unsure they are two: a false "done" is the worst mistake."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+from assistant.tasks.task import Task
+from assistant.text.dates import number
+from assistant.text.language import word_list
+from assistant.text.terms import fold, overlap, pairs, runs, squeeze, stem
+
+ALIKE = 0.75
+ALIKE_IN_A_PROJECT = 0.6
+# By how much the best match must beat the next one.
+CLEAR_LEAD = 0.1
+_FILLER_ZH = re.compile("|".join(word_list("filler", "zh")))
+_FILLER_EN = frozenset(map(stem, word_list("filler", "en")))
+_PROJECT = re.compile(r"([^:–—,，]{2,24}?)\s*(?::|[–—]+|--| - )\s*(.{2,})")
+_COUNTER = re.compile(r"\d+\s*/\s*(?=\d)|\d+\s*%")
+_NUMBER = re.compile(
+    r"\d+(?:\.\d+)*|(?<=第)[一二两三四五六七八九十]{1,3}|[一二两三四五六七八九十]{1,3}(?=[章节课讲期版轮])"
+)
+
+
+class _Wording(NamedTuple):
+    project: str
+    units: tuple[str, ...]
+    letters: str
+    pairs: set[str]
+    numbers: frozenset[str]
+
+
+@lru_cache(maxsize=2048)
+def _read(text: str) -> _Wording:
+    text = _NUMBER.sub(lambda m: m[0] if m[0].isascii() else str(number(m[0])), _COUNTER.sub(" ", fold(text)))
+    split = _PROJECT.fullmatch(text)
+    project, body = (squeeze(split[1]), split[2]) if split else ("", text)
+    units = [unit for han, word in runs(body) for unit in (_FILLER_ZH.sub("", han) if han else [stem(word)])]
+    units = [unit for unit in units if unit not in _FILLER_EN]
+    letters = "".join(units)
+    return _Wording(project, tuple(units), letters, set(pairs(letters)), frozenset(_NUMBER.findall(text)))
+
+
+def _swaps_a_part(a: _Wording, b: _Wording) -> bool:
+    """ "Tests for the parser" and "tests for the lexer" are siblings, however many letters they share."""
+    edits = [op for op in SequenceMatcher(None, a.units, b.units, autojunk=False).get_opcodes() if op[0] != "equal"]
+    swaps = [(set(a.units[i:j]) - set(b.units), set(b.units[k:m]) - set(a.units)) for _, i, j, k, m in edits]
+    swaps = [(old, new) for old, new in swaps if old and new]
+    words = any("".join(old).isascii() and "".join(new).isascii() for old, new in swaps)
+    return words or (len(swaps) == len(edits) == 1)
+
+
+def likeness(first: str, second: str, *, worded: bool) -> float:
+    """0 for two tasks; otherwise, how alike the wordings are."""
+    a, b = sorted((_read(first[:300]), _read(second[:300])), key=lambda wording: len(wording.letters))
+    if not a.pairs or not (a.numbers <= b.numbers or b.numbers <= a.numbers):
+        return 0.0
+    if a.project and b.project and a.project != b.project:
+        return 0.0
+    dice = 2 * len(a.pairs & b.pairs) / (len(a.pairs) + len(b.pairs))
+    telling = len(a.units) >= (2 if a.letters.isascii() else 4)
+    alike = dice > ALIKE or (telling and b.units[: len(a.units)] == a.units)
+    # The same words in another order, or with a few more.
+    alike = alike or (telling and set(a.units) <= set(b.units) and len(a.units) >= ALIKE_IN_A_PROJECT * len(b.units))
+    if worded and telling and (a.project or b.project):
+        alike = alike or overlap(a.pairs, b.pairs) >= ALIKE_IN_A_PROJECT
+    return max(dice, 0.01) if alike and not _swaps_a_part(a, b) else 0.0
+
+
+def one_clear_match(text: str, candidates: Iterable[Task], *, worded: bool) -> Task | None:
+    scored = ((likeness(text, task.text, worded=worded or task.worded), task) for task in candidates)
+    best = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])
+    return best[0][1] if len(best) == 1 or (best and best[0][0] - best[1][0] >= CLEAR_LEAD) else None

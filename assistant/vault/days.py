@@ -1,0 +1,172 @@
+"""Which notes are daily notes, and of which day."""
+
+import re
+import statistics
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import chain, pairwise
+
+from assistant.vault.moment import WEEKDAY, Written, find_date, names_a_day, weekday_number
+
+# Formats that can be told from one name. The earlier wins.
+_PLAIN = (
+    "YYYY-M-D", "YYYY年M月D日", "YYYYMMDD", "MMMM Do, YYYY", "MMMM D, YYYY", "MMMM Do YYYY", "MMMM D YYYY",
+    "D MMMM YYYY", "Do MMMM YYYY", "D-MMMM-YYYY", "YYYY-MMMM-D", "YY年M月D日", "M月D日", "M月D号",
+)  # fmt: skip
+_IN_FOLDERS = ("YYYY/M/D", "YYYY/MMMM/D", "YYYY/MM-MMMM/D", "YYYY-MM/D", "YYYY/MM-DD", "YYYY/MM/MM-DD")
+# Formats that only a name's siblings can tell apart.
+_RIVALS = (("D-M-YYYY", "M-D-YYYY"), ("DD-MM-YY", "MM-DD-YY", "YY-MM-DD"))
+_DRESSING = re.compile(rf"[\W_]*(?:({WEEKDAY})[\W_]*)?(?:日记|日志|日报|daily|journal)?", re.I)
+_HAS_DATE = re.compile(r"\d[-./年月]\d|\d{8}|\d{4}\D.*\d|\d\D+\d{4}")
+_YEAR = re.compile(r"(?<!\d)(20\d\d)(?!\d)")
+
+
+@dataclass(frozen=True)
+class Layout:
+    folder: str
+    format: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Dated:
+    written: Written
+    # False for another note of that day, such as `2026-03-02-读书`.
+    daily: bool
+    format: str
+    remark: str = ""
+
+    def day(self, path: str, properties: str, latest: date) -> tuple[date | None, str]:
+        """The day, and a remark. With no year anywhere, it is the nearest such day up to `latest`."""
+        if self.written.year:
+            return self.written.in_year(self.written.year), self.remark
+        created = re.search(r"^\S*(?:date|creat|日期|创建)[^:\n]*:\W*(20\d\d)", properties, re.M | re.I)
+        if year := (_YEAR.findall(path) or (created.groups() if created else [])):
+            return self.written.in_year(int(year[-1])), self.remark
+        days = (self.written.in_year(year) for year in range(latest.year, latest.year - 9, -1))
+        day = next(day for day in days if day and day <= latest)
+        return day, f"its name has no year, so {day.year} was inferred"
+
+
+@dataclass
+class Days:
+    dated: dict[str, Dated] = field(default_factory=dict)
+    # Notes that look dated but were not given a day, and why.
+    undated: dict[str, str] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)
+
+
+def _inside(path: str, folder: str) -> bool:
+    return not folder or path.casefold().startswith(folder.casefold().strip("/") + "/")
+
+
+def _read(form: str, name: str, shown: str = "") -> Dated | None:
+    found = find_date(form, name)
+    if not found:
+        return None
+    written, before, after = found
+    if "/" in form:
+        if (before and not before.endswith("/")) or not _DRESSING.fullmatch(after):
+            return None
+        before = ""
+    dressing = [_DRESSING.fullmatch(part) for part in (before, after)]
+    for match in dressing:
+        if match and match[1]:
+            written = replace(written, weekday=weekday_number(match[1]))
+    copy = "may be a sync copy of that day's note" if re.fullmatch(r" \(?\d\)?", after) else ""
+    return Dated(written, all(dressing), shown or form, copy)
+
+
+def _possible(dated: Dated | None) -> bool:
+    return dated is not None and dated.written.in_year(dated.written.year or 2024) is not None
+
+
+def _by_layout(stem: str, layout: Layout) -> Dated | None:
+    last = layout.format.rpartition("/")[2]
+    name = stem.rpartition("/")[2]
+    forms = [(layout.format, stem)] if "/" in layout.format or "L" in layout.format else []
+    if names_a_day(last):
+        forms.append((last, name))
+    found = (_read(form, text, layout.format) for form, text in forms)
+    return next((dated for dated in found if dated and dated.daily and _possible(dated)), None)
+
+
+def _fit(readings: dict[str, Dated], today: date) -> int:
+    """How many names make a believable date when read this way."""
+    days = ((d.written, d.written.in_year(d.written.year or today.year)) for d in readings.values())
+    return sum(day is not None and (day - today).days < 400 and w.weekday in (None, day.weekday()) for w, day in days)
+
+
+def _usual_gap(readings: dict[str, Dated]) -> float:
+    days = sorted({day for d in readings.values() if (day := d.written.in_year(d.written.year or 2024))})
+    return statistics.median((b - a).days for a, b in pairwise(days)) if len(days) >= 5 else 0
+
+
+def _settle(names: dict[str, str], rivals: Sequence[str], today: date, days: Days) -> None:
+    """Give siblings one order of day and month, or none."""
+    readings = {f: {path: d for path, name in names.items() if (d := _read(f, name))} for f in rivals}
+    fits = {form: _fit(found, today) for form, found in readings.items()}
+    best = [form for form in rivals if fits[form] == max(fits.values())]
+    if not any(fits.values()):
+        return
+    # People write most days, so the order that puts many notes close together is theirs.
+    close = [form for form in best if 0 < _usual_gap(readings[form]) <= 3]
+    best = close if len(close) == 1 else best
+    unsettled = []
+    for path, dated in readings[best[0]].items():
+        if all(path in readings[f] and readings[f][path].written == dated.written for f in best):
+            days.dated[path] = dated
+        elif dated.daily:
+            unsettled.append(path)
+    days.undated.update(dict.fromkeys(unsettled, "the order of day and month cannot be told; set vault.daily_format"))
+    if unsettled:
+        spelled = " or ".join(re.sub(r"\b([DM])\b", r"\1\1", form) for form in best)
+        days.problems.append(
+            f"Cannot tell day from month in {len(unsettled)} names such as {unsettled[0]}. "
+            f"Set vault.daily_format to {spelled}."
+        )
+
+
+def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, today: date) -> Days:
+    """Settings describe the next note, not the old ones, so names that they miss are read on their own."""
+    days = Days()
+    siblings: dict[str, dict[str, str]] = defaultdict(dict)
+    used = set()
+    for path in paths:
+        stem = unicodedata.normalize("NFKC", path[:-3])
+        if not _inside(path, only_in) or not re.search(r"\d", stem):
+            continue
+        # The layout whose folder holds the note goes first; a format still settles notes that were moved.
+        for layout in sorted(layouts, key=lambda layout: not _inside(path, layout.folder)):
+            if dated := _by_layout(path[:-3], layout):
+                days.dated[path] = dated
+                used |= {layout} if _inside(path, layout.folder) else set()
+                break
+        else:
+            if not _HAS_DATE.search(stem):
+                continue
+            name = re.sub(r"(?<=\d)[._](?=\d)", "-", stem.rpartition("/")[2])
+            found = chain((_read(form, name) for form in _PLAIN), (_read(form, stem) for form in _IN_FOLDERS))
+            if dated := next(filter(None, found), None):
+                days.dated[path] = dated
+            else:
+                siblings[path.partition("/")[0] if "/" in path else ""][path] = name
+    for names in siblings.values():
+        for rivals in _RIVALS:
+            _settle({p: name for p, name in names.items() if p not in days.dated}, rivals, today, days)
+    for path, dated in list(days.dated.items()):
+        if not _possible(dated):
+            del days.dated[path]
+            if dated.daily:
+                days.undated[path] = "its name is not a real date"
+    days.stale = [
+        f"{layout.origin} names {layout.format} in {layout.folder or 'the vault'}, but no note there matches; "
+        "daily notes were found by their names."
+        for layout in layouts[:1]
+        if layout not in used and days.dated
+    ]
+    return days

@@ -1,0 +1,75 @@
+"""Running git in the vault, and dating lines by its history."""
+
+import os
+import shutil
+import subprocess
+from itertools import chain
+from pathlib import Path
+
+# More notes than this in one commit or one day is an import or a reformat, not a day's work.
+MOST_NOTES_AT_ONCE = 30
+TIMEOUT_SECONDS = 120
+
+
+def git(vault: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        ["git", "-C", str(vault), "-c", "core.quotepath=off", *arguments],
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        encoding="utf-8",
+        errors="replace",
+        timeout=TIMEOUT_SECONDS,
+        env=os.environ | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"},
+    )
+
+
+def head(vault: Path) -> str:
+    """The current commit, or "" if the vault is no repository."""
+    return git(vault, "rev-parse", "--verify", "--quiet", "HEAD").stdout.strip() if shutil.which("git") else ""
+
+
+def line_mark(line: str) -> int:
+    return hash(line.strip().lstrip("\ufeff"))
+
+
+def lines_added(vault: Path, since: str) -> dict[int, int | None]:
+    """When each line was first committed after the commit `since`; None if that commit was not a day's work."""
+    command = [
+        "git",
+        "-C",
+        str(vault),
+        "log",
+        "-p",
+        "-M",
+        "-U0",
+        "--no-color",
+        "--no-ext-diff",
+        "--no-textconv",
+    ]
+    command += [
+        "--format=%x00%at %P",
+        "--ignore-missing",
+        "HEAD",
+        *([f"^{since}"] if since else []),
+        "--",
+        "*.md",
+    ]
+    times: dict[int, int | None] = {}
+    added: list[int] = []
+    when, files = None, 0
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8", errors="replace"
+    ) as log:
+        # Newest first, so that the earliest commit of a text has the last word.
+        for line in chain(log.stdout or (), ["\0"]):
+            if line.startswith("\0"):
+                times.update(dict.fromkeys(added, when if files <= MOST_NOTES_AT_ONCE else None))
+                header = line[1:].split()
+                # A commit with no parent holds whatever was there before the history began.
+                when = int(header[0]) if len(header) > 1 and header[0].isdecimal() else None
+                added, files = [], 0
+            elif line.startswith("+++ "):
+                files += "/dev/null" not in line
+            elif line.startswith("+"):
+                added.append(line_mark(line[1:]))
+    return times

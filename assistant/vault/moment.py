@@ -1,0 +1,108 @@
+"""Reading Moment.js date formats, in English and Chinese. arrow and pendulum each miss some that people use."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+
+from assistant.text.language import word_list
+
+_TOKEN = re.compile(
+    r"\[([^\]]*)\]|\\(.)|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DD?|d{1,4}|[Ww]o|WW?|ww?|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
+)
+_MONTHS_EN = [name.lower() for name in word_list("months", "en")]
+_MONTHS = {
+    name: number
+    for number, (en, zh) in enumerate(zip(_MONTHS_EN, word_list("months", "zh"), strict=True), start=1)
+    for name in (en, en[:3], zh, f"{number}月")
+}
+_WEEKDAYS = {
+    name: number
+    for number, (en, zh) in enumerate(zip(word_list("weekdays", "en"), word_list("weekdays", "zh"), strict=True))
+    for name in (
+        en.lower(),
+        en[:3].lower(),
+        en[:2].lower(),
+        zh,
+        *(p + zh for p in ("星期", "周", "週", "礼拜")),
+    )
+} | {"星期天": 6, "周天": 6}
+WEEKDAY = "|".join(sorted((name for name in _WEEKDAYS if len(name) > 2 - (not name.isascii())), key=len, reverse=True))
+_FIELDS = {
+    "YYYY": ("year", r"(?:19|20)\d\d"),
+    "YY": ("year", r"\d\d"),
+    "MM": ("month", r"\d\d"),
+    "M": ("month", r"\d\d?"),
+    "DD": ("day", r"\d\d"),
+    "D": ("day", r"\d\d?"),
+    "Do": ("day", r"\d\d?(?:st|nd|rd|th|日)"),
+    **dict.fromkeys(["MMM", "MMMM"], ("month", "|".join(sorted(_MONTHS, key=len, reverse=True)))),
+    **dict.fromkeys(["dd", "ddd", "dddd"], ("weekday", "|".join(sorted(_WEEKDAYS, key=len, reverse=True)))),
+}
+_LOCALE_FORMATS = {"L": ("MM/DD/YYYY", "YYYY/MM/DD"), "LL": ("MMMM D, YYYY", "YYYY年M月D日")}
+
+
+@dataclass(frozen=True)
+class Written:
+    """A date as a name gives it: the year may be missing, and the weekday wrong."""
+
+    year: int | None
+    month: int
+    day: int
+    weekday: int | None
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        return self.year or 0, self.month, self.day
+
+    def in_year(self, year: int) -> date | None:
+        try:
+            return date(year, self.month, self.day)
+        except ValueError:
+            return None
+
+
+def _expression(form: str, fields: list[str]) -> str:
+    parts = []
+    for quoted, escaped, token, literal in _TOKEN.findall(form):
+        if token in _LOCALE_FORMATS:
+            parts.append("(?:" + "|".join(_expression(f, fields) for f in _LOCALE_FORMATS[token]) + ")")
+        elif token in _FIELDS:
+            fields.append(_FIELDS[token][0])
+            parts.append(f"({_FIELDS[token][1]})")
+        elif token:
+            parts.append("(?:[ap]m|[上中下]午|早上|晚上|凌晨)" if token in "Aa" else r"\d{1,4}(?:st|nd|rd|th|周)?")
+        else:
+            parts.append(re.escape(quoted or escaped or literal))
+    return "".join(parts)
+
+
+@cache
+def _compiled(form: str) -> tuple[re.Pattern[str], list[str]]:
+    fields: list[str] = []
+    return re.compile(rf"(?<![0-9]){_expression(form, fields)}(?![0-9])", re.I | re.A), fields
+
+
+def names_a_day(form: str) -> bool:
+    return {"month", "day"} <= set(_compiled(form)[1])
+
+
+def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
+    """The date in a text, with what stands before and after it. The date may be impossible."""
+    expression, fields = _compiled(form)
+    match = expression.search(text)
+    if not match or not names_a_day(form):
+        return None
+    values = {name: value.lower() for name, value in zip(fields, match.groups(), strict=True) if value}
+    year = int(values["year"]) if "year" in values else None
+    written = Written(
+        year + 2000 if year is not None and year < 100 else year,
+        _MONTHS.get(values["month"]) or int(values["month"]),
+        int(values["day"].rstrip("stndrh日")),
+        _WEEKDAYS.get(values.get("weekday", "")),
+    )
+    return written, text[: match.start()], text[match.end() :]
+
+
+def weekday_number(name: str) -> int:
+    return _WEEKDAYS[name.lower()]

@@ -1,0 +1,59 @@
+"""A note's properties. Broken ones never cost the body."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+MOST_ALIASES = 20
+MOST_NESTING = 40
+_BLOCK = re.compile(r"\A\s{0,9}?---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
+_KEY = re.compile(r"^[^\s:#-][^:\n]{0,60}:(?:\s|$)", re.M)
+# By pattern, not by value: it must hold when the YAML around it is broken.
+_IGNORE = re.compile(r"""^["']?steward["']?\s*[:：][\s\["'-]*ignore|^steward_revision:""", re.M | re.I)
+
+
+@dataclass(frozen=True)
+class Properties:
+    text: str = ""
+    # Where the body starts, in characters.
+    end: int = 0
+    values: dict[Any, Any] = field(default_factory=dict)
+    fault: str = ""
+    ignore: bool = False
+
+
+def load_yaml(text: str) -> Any:
+    """Raises ValueError with the cause."""
+    depth = aliases = 0
+    try:
+        for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            aliases += isinstance(event, yaml.AliasEvent)
+            if depth > MOST_NESTING:
+                raise ValueError(f"nested more than {MOST_NESTING} deep")
+            if aliases > MOST_ALIASES:
+                raise ValueError(f"more than {MOST_ALIASES} YAML aliases")
+        # Every value stays a string, so that `no`, `10:30` and `2026-02-30` come back as they were typed.
+        return YAMLHandler().load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except yaml.YAMLError:
+        raise ValueError("not valid YAML") from None
+
+
+def read_properties(text: str) -> Properties:
+    block = _BLOCK.match(text)
+    if not block:
+        return Properties()
+    ignore = bool(_IGNORE.search(block[1]))
+    try:
+        values, fault = load_yaml(block[1]), ""
+    except ValueError as error:
+        values, fault = None, str(error)
+    if isinstance(values, dict):
+        return Properties(block[1], block.end(), values, ignore=ignore or values.get("steward") == "ignore")
+    if block[1].strip() and not _KEY.search(block[1]):
+        # Prose between two rules.
+        return Properties(ignore=ignore)
+    return Properties(block[1], block.end(), fault=fault, ignore=ignore)

@@ -1,0 +1,80 @@
+"""What is in a vault, from names and settings alone."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+
+from assistant.errors import StewardError
+from assistant.settings import Vault
+from assistant.text.terms import squeeze
+from assistant.vault.days import Days, Layout, find_days
+from assistant.vault.files import Listing, list_notes, read_text, require_vault
+from assistant.vault.moment import names_a_day
+from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
+from assistant.vault.obsidian import read_obsidian
+
+_PLACEHOLDER = re.compile(r"\{\{.*?\}\}|<%.*?%>")
+
+
+class Template:
+    """The lines that templates put into new notes."""
+
+    def __init__(self, lines: list[NoteLine]) -> None:
+        self.tasks = {squeeze(task.text) for line in lines for task in line.tasks}
+        filled = [_PLACEHOLDER.split(line.text) for line in lines if not line.tasks]
+        forms = (
+            ".{0,30}".join(re.escape(squeeze(part)) for part in parts[:4])
+            for parts in filled
+            if squeeze("".join(parts))
+        )
+        self._lines = re.compile("|".join(forms) or "(?!)")
+
+    def holds(self, squeezed: str) -> bool:
+        return bool(self._lines.fullmatch(squeezed))
+
+
+@dataclass
+class Survey:
+    vault: Path
+    listing: Listing
+    days: Days
+    reading: Reading
+    templates: set[str]
+
+    @cached_property
+    def template(self) -> Template:
+        lines = []
+        for path in sorted(self.templates):
+            with suppress(Unreadable, FileNotFoundError):
+                lines += read_note(read_text(self.vault, path), self.reading).lines
+        return Template(lines)
+
+
+def brain_folder(settings: Vault) -> str:
+    return f"{settings.folder}/Brain"
+
+
+def survey(settings: Vault, today: date) -> Survey:
+    require_vault(settings.path)
+    obsidian = read_obsidian(settings.path)
+    listing = list_notes(settings.path, settings.exclude)
+    ours, brain = settings.folder + "/", brain_folder(settings) + "/"
+    listing.stamps = {p: s for p, s in listing.stamps.items() if not p.startswith(ours) or p.startswith(brain)}
+    templates = obsidian.templates(listing.stamps)
+    for path in templates:
+        del listing.stamps[path]
+        listing.skipped[path] = "a template"
+    layouts = obsidian.layouts
+    if settings.daily_format:
+        if not names_a_day(settings.daily_format):
+            raise StewardError(
+                "vault.daily_format needs a month and a day, as in YYYY-MM-DD. Correct it in config.toml."
+            )
+        layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format")]
+    days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
+    if settings.daily_folder and not days.dated:
+        days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")
+    return Survey(settings.path, listing, days, Reading(obsidian.tasks, tuple(settings.exclude_headings)), templates)
