@@ -1,0 +1,114 @@
+"""What a digest is made from: a day's sentences, or the points of shorter periods."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from sqlmodel import Session
+
+from assistant.periods import Period
+from assistant.store import notes
+from assistant.store.chats import message_source
+from assistant.store.tables import Message, Page, Point
+from assistant.text.fingerprint import fingerprint
+from assistant.text.masking import mask
+from assistant.text.prose import FENCED, plain, printable, sentences, without_links
+from assistant.text.tokens import pieces
+from assistant.vault.blocks import pasted_rows
+
+LONGEST_LINE_TOKENS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One numbered line of the condenser's input."""
+
+    text: str
+    sources: tuple[str, ...]
+    day: date
+    # "user", "steward", "pasted" or "correction". Only the user's lines hold their opinions and facts.
+    voice: str = "user"
+    # Where it stands: its section, its note or its day.
+    label: str = ""
+    # A task's status, or the kind of the point that it was.
+    kind: str = ""
+    # The user's exact words, if it has any.
+    quote: str = ""
+
+
+def _split(text: str) -> list[str]:
+    return [piece for sentence in sentences(text) for piece in pieces(sentence, LONGEST_LINE_TOKENS)]
+
+
+def from_notes(session: Session, day: date) -> list[Item]:
+    items = []
+    for line, path in notes.written_on(session, day):
+        label = " › ".join(filter(None, [path.rpartition("/")[2][:-3], line.section]))
+        if line.kind == "text":
+            parts = enumerate(_split(line.text))
+            items += [Item(text, (f"{line.source}~{n}",), day, label=label, quote=text) for n, text in parts]
+        elif line.kind != "habit":
+            items += [
+                Item(t, (line.source,), day, label=label, kind=line.kind)
+                for t in pieces(line.text, LONGEST_LINE_TOKENS)
+            ]
+    return items
+
+
+def from_message(message: Message) -> list[Item]:
+    source, text = message_source(message), printable(mask(message.content))
+    if message.role != "user":
+        # The steward's own code listings cost the most tokens and say the least about the user.
+        parts = [("steward", piece) for piece in pieces(plain(FENCED.sub("…", text)), LONGEST_LINE_TOKENS)]
+    else:
+        lines = text.split("\n")
+        pasted = pasted_rows(lines, {})
+        for fence in FENCED.finditer(text):
+            pasted.update(range(text.count("\n", 0, fence.start()), text.count("\n", 0, fence.end()) + 1))
+        parts = []
+        for is_pasted, rows in groupby(enumerate(lines), lambda row: row[0] in pasted or row[1].startswith(">")):
+            block = [plain(line) for _, line in rows]
+            own = [("user", sentence) for sentence in _split("\n".join(block))] if not is_pasted else []
+            parts += own or [("pasted", piece) for piece in pieces(" ".join(block).strip(), LONGEST_LINE_TOKENS)]
+    return [
+        Item(part, (f"{source}~{n}",), message.day, voice, quote=part if voice == "user" else "")
+        for n, (voice, part) in enumerate(parts)
+    ]
+
+
+def from_messages(messages: Iterable[Message]) -> list[Item]:
+    return [item for message in messages for item in from_message(message)]
+
+
+def from_points(points: Iterable[Point], *, dated: bool = False) -> list[Item]:
+    return [
+        Item(
+            point.text,
+            point.sources,
+            point.day,
+            "steward" if point.kind == "advice" else "user",
+            point.day.isoformat() if dated else "",
+            point.kind,
+            point.quote,
+        )
+        for point in points
+    ]
+
+
+def corrections(page: Page | None, period: Period) -> list[Item]:
+    """What the user wrote into a period's page."""
+    lines = [line for added in (page.added if page else []) if not added.is_property for line in added.text.split("\n")]
+    texts = (plain(mask(re.sub(r"\[\[[^\]]*\|[↗←→][^\]]*\]\]", "", line))).lstrip("-*#> ") for line in lines)
+    return [Item(text, (), period.start, "correction") for text in texts if without_links(text)]
+
+
+def hash_of(items: Sequence[Item]) -> str:
+    """Leaves out labels and order, so that renaming a note or moving a line costs no call."""
+    return fingerprint(*sorted((item.text, item.voice, item.kind, item.sources) for item in items))
+
+
+def stands_for(point: Point) -> tuple[str, ...]:
+    """What deleting a point from a page deletes, however a later summary words it."""
+    return ("overview",) if point.kind == "overview" else (fingerprint(point.text), *point.sources)

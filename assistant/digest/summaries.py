@@ -1,0 +1,132 @@
+"""The summary of any period: the stored digest while its input is unchanged, else an extractive one."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+
+from assistant.digest import material
+from assistant.digest.extractive import extract, says_something
+from assistant.digest.material import Item
+from assistant.home import Home
+from assistant.periods import Period
+from assistant.store import chats, digests, state
+from assistant.store.tables import EXTRACTIVE, Digest, Page, Point
+
+# Points in a digest, by part. With the tasks, a day must fit a phone screen.
+MOST_POINTS = {"notes": 7, "chat": 4, "week": 7, "month": 9}
+
+
+def parts_of(period: Period) -> tuple[str, ...]:
+    return ("notes", "chat") if period.kind == "day" else (period.kind,)
+
+
+def is_from_chat(point: Point) -> bool:
+    return point.sources[0].startswith("m")
+
+
+@dataclass
+class Part:
+    """One digest: what it is made from, and what is stored for it."""
+
+    period: Period
+    name: str
+    items: list[Item]
+    stored: Digest | None
+    deleted: set[str]
+
+    @cached_property
+    def hash(self) -> str:
+        return material.hash_of(self.items)
+
+    @property
+    def current(self) -> Digest | None:
+        return self.stored if self.stored and self.stored.hash == self.hash else None
+
+    @property
+    def generator(self) -> str:
+        return self.current.generator if self.current else EXTRACTIVE
+
+    @cached_property
+    def has_content(self) -> bool:
+        return any(map(says_something, self.items))
+
+    @property
+    def spans_days(self) -> bool:
+        """One day's points need no second summary."""
+        return len({item.day for item in self.items}) > 1
+
+    @cached_property
+    def extracted(self) -> list[Point]:
+        return extract(self.items, MOST_POINTS[self.name])
+
+    @property
+    def points(self) -> list[Point]:
+        return self.current.points if self.current else self.extracted
+
+    @property
+    def kept_items(self) -> list[Item]:
+        return [item for item in self.items if self.deleted.isdisjoint(item.sources)]
+
+    @property
+    def kept_points(self) -> list[Point]:
+        return [point for point in self.points if self.deleted.isdisjoint(material.stands_for(point))]
+
+
+class Summaries:
+    """A view of the record at one moment. It reads each day once."""
+
+    def __init__(self, home: Home) -> None:
+        self.home, self.today = home, home.today()
+        with home.db.read() as session:
+            self.first_day = state.get_day(session, "pages from") or date.min
+        self._days: dict[tuple[Period, str], Part] = {}
+
+    def part(self, period: Period, name: str) -> Part:
+        if known := self._days.get((period, name)):
+            return known
+        items = [] if period.kind == "day" else self._from_days(period)
+        with self.home.db.read() as session:
+            if name == "notes":
+                items = material.from_notes(session, period.start)
+            elif name == "chat":
+                items = material.from_messages(chats.on_day(session, period.start))
+            page = session.get(Page, period.page)
+            items += material.corrections(page, period) if items else []
+            part = Part(period, name, items, digests.find(session, period, name), set(page.deleted if page else ()))
+        if period.kind == "day":
+            self._days[period, name] = part
+        return part
+
+    def release(self, before: date) -> None:
+        """Let go of earlier days, so that years of pages do not sit in memory together."""
+        self._days = {key: part for key, part in self._days.items() if key[0].start >= before}
+
+    def days(self, period: Period) -> list[date]:
+        # A period from before the first page is asked for by name, and gets all its days.
+        first = self.first_day if period.end >= self.first_day else period.start
+        return [day for day in period.days if day >= first]
+
+    def closed_days(self, period: Period) -> list[Period]:
+        return [Period.day(day) for day in self.days(period) if day < self.today]
+
+    def _from_days(self, period: Period) -> list[Item]:
+        items = []
+        for day in self.closed_days(period):
+            own = (item for part in self.parts(day) for item in part.kept_items)
+            told = dict.fromkeys(item for item in own if item.kind == "done" or item.voice == "correction")
+            items += [replace(item, label=day.name) for item in told]
+            items += material.from_points((p for p in self.points(day) if p.kind != "overview"), dated=True)
+        return items
+
+    def parts(self, period: Period) -> list[Part]:
+        return [self.part(period, name) for name in parts_of(period)]
+
+    def points(self, period: Period) -> list[Point]:
+        return [point for part in self.parts(period) for point in part.kept_points]
+
+    def generator(self, period: Period) -> str:
+        return next((part.generator for part in self.parts(period) if part.generator != EXTRACTIVE), EXTRACTIVE)
+
+    def corrections(self, period: Period) -> list[str]:
+        with self.home.db.read() as session:
+            return [item.text for item in material.corrections(session.get(Page, period.page), period)]

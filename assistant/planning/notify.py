@@ -1,0 +1,59 @@
+"""The morning plan and the evening check-in, sent through Apprise."""
+
+from datetime import timedelta
+from importlib.util import find_spec
+
+from assistant.home import Home
+from assistant.planning.plan import DayPlan, plan_of
+from assistant.planning.stage import moment_of
+from assistant.store import state
+from assistant.text.dates import weekday_name
+from assistant.text.inert import inert
+
+# After a sleep, a plan that comes later than this is only noise.
+LATEST = timedelta(hours=1)
+
+
+def _morning(home: Home, plan: DayPlan) -> tuple[str, list[str]]:
+    title = home.say("today_title", date=plan.day, weekday=weekday_name(home.settings.language, plan.day))
+    lines = [entry.text + home.say("aside", text=entry.reason) for entry in (*plan.left, *plan.suggestions)]
+    return title, [*lines, plan.question]
+
+
+def _evening(home: Home, plan: DayPlan) -> tuple[str, list[str]]:
+    outcome = home.say("planned", planned=len(plan.entries), done=plan.finished)
+    left = [home.say("evening_left"), *(entry.text for entry in plan.left)] if plan.left else []
+    return home.say("evening_title"), [outcome, *left] if plan.entries else []
+
+
+def _send(urls: list[str], title: str, body: str) -> str | None:
+    if not find_spec("apprise"):
+        return "plan.notify is set, but Apprise is not installed. Install the `notify` extra."
+    import apprise
+
+    sender = apprise.Apprise()
+    refused = [str(n) for n, url in enumerate(urls, start=1) if not sender.add(url)]
+    sent = sender.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT)
+    if refused:
+        return f"Apprise does not understand URL {', '.join(refused)} in plan.notify. Correct it in config.toml."
+    return None if sent else "The last notification was not delivered. Check the URLs in plan.notify."
+
+
+def send_due(home: Home) -> None:
+    settings, today = home.settings.plan, home.today()
+    for name, clock, write in (
+        ("morning", settings.morning, _morning),
+        ("evening", settings.evening, _evening),
+    ):
+        if not settings.notify or not timedelta(0) <= home.now() - moment_of(home, clock) <= LATEST:
+            continue
+        plan = plan_of(home, today)
+        title, lines = write(home, plan) if plan else ("", [])
+        if not any(lines):
+            continue
+        with home.db.write() as session:
+            if state.get(session, f"{name} sent") >= today.isoformat():
+                continue
+            # Marked first: after a crash, none is better than two.
+            state.put(session, f"{name} sent", today)
+        home.report("notify", _send(settings.notify, title, "\n".join(inert(line) for line in lines if line)))

@@ -1,0 +1,135 @@
+"""The day's plan: made once, then shown with what has happened to it since."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from assistant.home import Home
+from assistant.model.client import Model
+from assistant.model.failures import ModelFailure
+from assistant.planning.brain import brain
+from assistant.planning.choose import choose
+from assistant.planning.phrase import phrase
+from assistant.store import state
+from assistant.store.sources import InNote, Place
+from assistant.store.tables import Decision, Plan, PlanItem
+from assistant.tasks.ledger import ledger
+from assistant.tasks.task import LIVE, Task
+from assistant.text.fingerprint import fingerprint
+from assistant.text.terms import squeeze
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    text: str
+    reason: str
+    # open, done, dropped or deferred.
+    status: str
+    place: Place | None
+    task: Task | None
+
+    def as_json(self) -> dict[str, object]:
+        sources = [self.place.as_json()] if self.place else []
+        shown = {"id": self.id, "text": self.text, "reason": self.reason, "status": self.status}
+        return shown | {"suggestion": self.task is None, "sources": sources}
+
+
+@dataclass(frozen=True)
+class DayPlan:
+    day: date
+    entries: list[Entry]
+    suggestions: list[Entry]
+    question: str
+
+    @property
+    def left(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.status == "open"]
+
+    @property
+    def finished(self) -> int:
+        return sum(entry.status == "done" for entry in self.entries)
+
+    def as_json(self) -> dict[str, object]:
+        items = [entry.as_json() for entry in (*self.entries, *self.suggestions)]
+        return {"day": self.day, "items": items, "question": self.question or None}
+
+
+def suggestion_id(text: str) -> str:
+    return f"s{fingerprint(text)[:6]}"
+
+
+def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
+    """Make today's plan, and say so, unless there is one. A plan with no work in it does not stand in the way."""
+    today = home.today()
+    with home.lock("plan"):
+        with home.db.read() as session:
+            stored = session.get(Plan, today)
+            if stored and not again and any(item.kind in ("task", "removed") for item in stored.items):
+                return False
+            earlier = session.exec(select(Plan).where(Plan.day < today))
+            asked = {item.task for plan in earlier for item in plan.items if item.kind == "question"}
+        known = brain(home)
+        items = choose(home, ledger(home), known, asked)
+        if stored and not again and not any(item.kind == "task" for item in items):
+            return False
+        if model:
+            # The plan is good without it, and must not change later in the day.
+            with suppress(ModelFailure):
+                items = phrase(home, model, items, known)
+        with home.db.write() as session:
+            session.merge(Plan(day=today, items=items))
+        return True
+
+
+def take_off(home: Home, day: date, ids: set[str]) -> None:
+    """The user removed these from a day's plan. The tasks themselves stay open."""
+    with home.db.write() as session:
+        if plan := session.get(Plan, day):
+            kept = [item for item in plan.items if (item.task or suggestion_id(item.text)) not in ids]
+            plan.items = kept + [PlanItem(task=id, text="", reason="", kind="removed") for id in sorted(ids)]
+            state.touch(session, "record")
+
+
+def _entry(task: Task, text: str, reason: str, day: date) -> Entry:
+    step = task.now
+    status = "open" if step.status in (*LIVE, "dormant") else step.status
+    if task.habit and status != "dropped":
+        status = "done" if day in task.ticks else "open"
+    if status == "open" and step.planned and step.planned > day and any(moved >= day for moved in task.deferrals):
+        status = "deferred"
+    return Entry(task.id, text, reason, status, step.place, task)
+
+
+def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
+    """A day's plan, or the latest one."""
+    with home.db.read() as session:
+        latest = select(Plan).where(Plan.day <= home.today()).order_by(col(Plan.day).desc())
+        plan = session.get(Plan, day) if day else session.exec(latest).first()
+        if not plan:
+            return None
+        added = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
+    replay = ledger(home).replay
+    entries: dict[Task, Entry] = {}
+    suggestions, question = [], ""
+    for item in plan.items:
+        task = replay.find(item.task, item.title) if item.title else None
+        if item.kind == "suggestion" and squeeze(item.text) not in replay.by_key:
+            place = InNote(item.source[1:], None)
+            suggestions.append(Entry(suggestion_id(item.text), item.text, item.reason, "open", place, None))
+        elif task and item.kind == "task":
+            entries.setdefault(
+                task, _entry(task, item.text if task.text == item.title else task.text, item.reason, plan.day)
+            )
+        elif task and item.kind == "question" and task.status in LIVE and not any(d.task == task.id for d in added):
+            question = item.reason
+    removed = {item.task for item in plan.items if item.kind == "removed"}
+    for decision in added:
+        wanted = (
+            decision.action in ("add", "defer", "reopen") and (decision.until or decision.due or plan.day) <= plan.day
+        )
+        if wanted and (task := replay.find(decision.task, decision.text)) and task.id not in removed:
+            entries.setdefault(task, _entry(task, task.text, home.say("reason_added"), plan.day))
+    return DayPlan(plan.day, list(entries.values()), suggestions, question)
