@@ -1,0 +1,2 @@
+from . import daemon as daemon
+from . import run as run

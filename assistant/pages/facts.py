@@ -1,0 +1,56 @@
+"""`Facts.md`, where editing or deleting a line corrects the memory."""
+
+import re
+
+from assistant.errors import UsageError
+from assistant.home import Home
+from assistant.memory import facts
+from assistant.pages.edits import Edits
+from assistant.pages.page import Draft, Line, links
+from assistant.store.sources import InNote, resolve
+from assistant.text.inert import inert
+from assistant.text.terms import squeeze
+
+_ITEM = re.compile(r"\s*[-*+]\s+(?!\[.\])(.+)", re.S)
+_ID = re.compile(r"\s\^(f\d+)\s*$")
+_OUR_ENDING = re.compile(r"\s*[（(]\d{4}-\d\d-\d\d(?: → \d{4}-\d\d-\d\d)?[）)]|\s*\[\[[^\]]*\|↗\]\]|\s*\[↗\]\([^)]*\)")
+
+
+def facts_draft(home: Home) -> Draft:
+    draft = Draft(facts.PAGE, {"type": "steward-facts"})
+    draft.paragraph(f"# {home.say('facts_title')}", "title")
+    draft.paragraph(home.say("facts_help"), "help")
+    current, earlier = list[Line](), list[Line]()
+    with home.db.read() as session:
+        for known in sorted(facts.all_facts(home), key=lambda k: (not facts.is_about_user(k.first), k.first.subject)):
+            place = resolve(session, known.first.source)
+            here = isinstance(place, InNote) and place.path == home.page_path(facts.PAGE)
+            dates = home.say("aside", text=" → ".join(str(day) for day in (known.first.day, known.until) if day))
+            text = f"- {inert(known.text(home))}{dates}{links(home, [None if here else place])} ^{known.id}"
+            (earlier if known.until else current).append(Line(text, (f"fact {known.id}",)))
+    draft.section(home.say("facts_current"), current)
+    draft.section(home.say("facts_history"), earlier)
+    return draft
+
+
+def read_corrections(home: Home, edits: Edits, text: str) -> Edits:
+    known = {fact.id: fact for fact in facts.all_facts(home)}
+    names = [line.stands_for[0].split() for line in edits.missing]
+    gone = {name[1]: known[name[1]] for name in names if name[0] == "fact" and name[1] in known}
+    rest = []
+    for addition in edits.added:
+        item, id = None if addition.is_property else _ITEM.match(addition.text), _ID.search(addition.text)
+        said = _OUR_ENDING.sub("", _ID.sub("", item[1])) if item else ""
+        old = gone.get(id[1]) if id else None
+        if old and squeeze(said) == squeeze(inert(old.text(home))):
+            del gone[old.id]
+            continue
+        try:
+            # A corrected value takes the old one's place in time, so that history stays history.
+            facts.remember(home, said, replacing=old)
+        except UsageError:
+            rest.append(addition)
+    with home.db.write() as session:
+        for fact in gone.values():
+            facts.retract(session, fact, home.today())
+    return Edits(rest, [line for line in edits.missing if line.stands_for[0] in ("title", "help")], edits.kept)

@@ -1,0 +1,44 @@
+"""The pages that the user acts on, kept in step with the record in both directions."""
+
+from contextlib import suppress
+
+from assistant.digest.summaries import Summaries
+from assistant.errors import StewardError
+from assistant.home import Home
+from assistant.memory import facts
+from assistant.model.client import Model
+from assistant.pages import folder, today
+from assistant.pages.chats import chat_draft
+from assistant.pages.facts import facts_draft, read_corrections
+from assistant.planning.plan import DayPlan, make_plan, plan_of
+
+
+def refresh(home: Home, *, write: bool = True) -> list[str]:
+    """Take in ticks and corrections, then write what differs. Returns the names of the pages written."""
+    written = []
+    with home.lock("pages"):
+        if write:
+            folder.claim(home)
+        if folder.absorb(home, today.PAGE, today.read_ticks) and write and (plan := plan_of(home)):
+            written += [today.PAGE] * folder.write(home, today.today_draft(home, plan))
+        wanted = facts.all_facts(home) or facts.PAGE in folder.known_pages(home)
+        if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
+            written += [facts.PAGE] * folder.write(home, facts_draft(home))
+    # Their links into today's chats must open something.
+    if written and (draft := chat_draft(Summaries(home), home.today())):
+        written += [draft.name] * folder.publish(home, draft)
+    return written
+
+
+def refresh_if_possible(home: Home) -> None:
+    """After a change that the record already has. If the vault is away, the next run writes it."""
+    with suppress(StewardError):
+        refresh(home)
+
+
+def todays_plan(home: Home, model: Model | None, *, again: bool = False) -> DayPlan:
+    if make_plan(home, model, again=again):
+        refresh_if_possible(home)
+    plan = plan_of(home, home.today())
+    assert plan
+    return plan

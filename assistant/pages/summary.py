@@ -1,0 +1,250 @@
+"""The page of a day, a week or a month."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from assistant.digest.changes import changes_of_mind
+from assistant.digest.material import stands_for
+from assistant.digest.summaries import Summaries, is_from_chat
+from assistant.pages.page import Draft, Line, links, wikilink
+from assistant.periods import DAY, Period
+from assistant.store.sources import InChat, Place, places
+from assistant.store.tables import EXTRACTIVE, Point
+from assistant.tasks.review import Entry, Review, review
+from assistant.text.dates import short_date, weekday_name
+from assistant.text.inert import inert
+from assistant.text.language import word_list
+from assistant.text.tokens import clip
+
+MOST_DONE = {"day": 8, "week": 10, "month": 12}
+MOST_OPEN = {"day": 3, "week": 5, "month": 5}
+LONGEST_TASK_TOKENS = 70
+_EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]")
+_LABELLED = ("decision", "blocker", "plan", "learned", "advice")
+
+
+@dataclass
+class SummaryPage:
+    summaries: Summaries
+    period: Period
+    # The last day that pages speak of. It stands still while the user is away, and so do the pages.
+    until: date
+
+    def __post_init__(self) -> None:
+        self.home = self.summaries.home
+        self.say = self.home.say
+
+    @cached_property
+    def review(self) -> Review:
+        days = self.summaries.days(self.period)
+        return review(self.home, Period(days[0], days[-1], self.period.kind), self.until)
+
+    @cached_property
+    def points(self) -> list[Point]:
+        return self.summaries.points(self.period)
+
+    @property
+    def has_content(self) -> bool:
+        """Of a day. Tasks that were only carried over make no page."""
+        if any(part.has_content for part in self.summaries.parts(self.period)):
+            return True
+        found = self.review
+        fresh = (entry for entry in found.open if entry.age == 0)
+        return bool(found.done or found.dropped or any(fresh) or any(habit.ticked_last for habit in found.habits))
+
+    def as_json(self) -> dict[str, object]:
+        points = [
+            {"kind": p.kind, "text": p.text, "sources": [place.as_json() for place in self.places(p.sources)]}
+            for p in self.points
+        ]
+        return {
+            "start": self.period.start,
+            "end": self.period.end,
+            "generator": self.summaries.generator(self.period),
+            "points": points,
+            "done": [entry.as_json() for entry in self.review.done],
+            "open": [entry.as_json() for entry in self.review.open],
+            "corrections": self.summaries.corrections(self.period),
+        }
+
+    def places(self, sources: Sequence[str]) -> list[Place]:
+        with self.home.db.read() as session:
+            return places(session, sources)
+
+    def draft(self, days: Sequence[date]) -> Draft:
+        """`days` are all the days that have a page, in order."""
+        found, kind = self.review, self.period.kind
+        self.days = days
+        self.page = page = Draft(self.period.page, self.properties())
+        page.paragraph(f"# {self.title()}", "title")
+        if overview := [point for point in self.points if point.kind == "overview"]:
+            text = self.say("space").join(inert(point.text) + self.point_links(point, 1) for point in overview)
+            page.paragraph(text, "overview")
+        if outcome := self.outcome():
+            page.paragraph(outcome, "outcome")
+        page.section(self.say("done"), self.tasks(found.done, MOST_DONE[kind]))
+        stuck = [entry for entry in found.open if entry.task in found.stuck and kind != "day"]
+        page.section(self.say("stuck"), self.tasks(stuck, MOST_OPEN[kind]))
+        carried = [entry for entry in found.open if entry not in stuck]
+        fresh = sum(entry.age == 0 for entry in carried) if kind == "day" else 0
+        page.section(self.say("open"), self.tasks(carried, MOST_OPEN[kind] + min(fresh, 3)))
+        page.section(self.say("dropped"), self.tasks(found.dropped, MOST_OPEN[kind]))
+        upcoming = [entry for entry in found.next if entry.step.intention]
+        page.section(self.say("next"), self.tasks(upcoming if kind != "month" else [], 4))
+        if found.habits:
+            page.paragraph(self.habits(), "habits")
+        self.add_points()
+        if kind != "day":
+            self.add_chart()
+        if navigation := self.navigation():
+            page.paragraph(navigation, "navigation")
+        return page
+
+    def properties(self) -> dict[str, object]:
+        return {
+            "type": f"steward-{self.period.kind}",
+            "start": self.period.start,
+            "end": self.period.end,
+            "done": len(self.review.done),
+            "open": len(self.review.open),
+            "generator": inert(self.summaries.generator(self.period)),
+        }
+
+    def title(self) -> str:
+        start, language = self.period.start, self.home.settings.language
+        title = self.say(
+            f"{self.period.kind}_title",
+            date=start,
+            weekday=weekday_name(language, start),
+            week=start.isocalendar().week,
+            start=start,
+            end=self.period.end,
+            year=start.year,
+            month=start.month,
+            month_name=word_list("months", language)[start.month - 1],
+        )
+        return title + (self.say("so_far") if self.period.end >= self.until and self.period.kind != "day" else "")
+
+    def outcome(self) -> str:
+        found, parts = self.review, []
+        if self.period.kind != "day" and (found.done or found.open or found.dropped):
+            days = sum(day in self.period for day in self.days)
+            parts.append(
+                self.say(
+                    "totals",
+                    days=days,
+                    done=len(found.done),
+                    open=len(found.open),
+                    dropped=len(found.dropped),
+                )
+            )
+        if found.planned:
+            parts.append(self.say("planned", planned=found.planned, done=found.planned_done))
+        return " · ".join(parts)
+
+    def tasks(self, entries: Sequence[Entry], most: int) -> list[Line]:
+        lines = []
+        for task, step, age, closed in entries[:most]:
+            details = [self.say("age" if not closed else "took", n=age)] if age > (1 if closed else 0) else []
+            if not closed and step.due:
+                details.append(self.say("due", date=step.due))
+            if not closed and not step.intention and step.planned and step.planned > min(self.period.end, self.until):
+                details.append(self.say("deferred", date=step.planned))
+            aside = self.say("aside", text=self.say("list").join(details)) if details else ""
+            text = inert(clip(step.text, LONGEST_TASK_TOKENS))
+            lines.append(Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",)))
+        rest = len(entries) - most
+        return lines + ([Line(f"- {self.say('more', n=rest)}")] if rest > 0 else [])
+
+    def habits(self) -> str:
+        habits, is_day = self.review.habits, self.period.kind == "day"
+        rates = (
+            f"{inert(clip(_EMOJI.sub('', h.step.text), 20))} {h.ticks}/{h.days}" + " ✓" * (is_day and h.ticked_last)
+            for h in habits
+        )
+        return (
+            f"**{self.say('habits')}**{self.say('colon')}{' · '.join(rates)}{links(self.home, [habits[0].step.place])}"
+        )
+
+    def point_links(self, point: Point, most: int = 2) -> str:
+        if self.period.kind != "day" and point.day in self.days:
+            day = short_date(self.home.settings.language, point.day)
+            return " " + wikilink(self.home.page_path(Period.day(point.day).page), day)
+        return self.source_links(point.sources, most=most)
+
+    def source_links(self, sources: Sequence[str], shown: str = "", most: int = 2) -> str:
+        found = {source: place for source in sources for place in self.places([source])}
+        self.page.cited |= {(place.day, source) for source, place in found.items() if isinstance(place, InChat)}
+        return links(self.home, list(dict.fromkeys(found.values()))[:most], shown)
+
+    def point(self, point: Point, labelled: bool) -> Line:
+        text = inert(point.text)
+        if labelled and point.kind == "opinion":
+            text = self.say("quote", text=text)
+        elif labelled and point.kind in _LABELLED:
+            text = f"**{self.say('kind_' + point.kind)}**{self.say('colon')}{text}"
+        return Line(f"- {text}{self.point_links(point)}", stands_for(point))
+
+    def add_points(self) -> None:
+        changes = changes_of_mind(self.summaries, self.period) if self.period.kind != "day" else []
+        quoted = {item.text for change in changes for item in change}
+        # A task's own line is on the page already, with its status from the ledger.
+        points = [p for p in self.points if p.kind != "overview" and p.text not in quoted]
+        points = [p for p in points if p.kind not in ("progress", "plan") or any("~" in source for source in p.sources)]
+        labelled = self.summaries.generator(self.period) != EXTRACTIVE
+        opinions = [point for point in points if point.kind == "opinion"]
+        for heading, chosen in (
+            ("notes", [p for p in points if p not in opinions and not is_from_chat(p)]),
+            ("chat", [p for p in points if p not in opinions and is_from_chat(p)]),
+            ("opinions", opinions),
+        ):
+            self.page.section(self.say(heading), [self.point(p, labelled or p.kind != "excerpt") for p in chosen])
+        lines = []
+        for change in changes:
+            sides = (
+                self.say("quote", text=inert(clip(item.text, 100)))
+                + self.source_links(item.sources, short_date(self.home.settings.language, item.day))
+                for item in change
+            )
+            lines.append(Line(f"- {' → '.join(sides)}", (f"change {change.later.sources[0]}",)))
+        self.page.section(self.say("changes"), lines)
+
+    def add_chart(self) -> None:
+        counts = Counter(entry.closed for entry in self.review.done)
+        days = [day for day in self.summaries.days(self.period) if day <= self.until]
+        if not counts or len(days) < 2:
+            return
+        language = self.home.settings.language
+        short = 3 if language == "en" else 2
+        names = (weekday_name(language, day)[:short] if self.period.kind == "week" else str(day.day) for day in days)
+        chart = [
+            "```mermaid",
+            '%%{init: {"xyChart": {"height": 240}, "themeVariables": {"xyChart": {"plotColorPalette": "#7c6bd6"}}}}%%',
+            "xychart-beta",
+            f'  title "{self.say("chart_title")}"',
+            "  x-axis [" + ", ".join(f'"{name}"' for name in names) + "]",
+            f"  y-axis 0 --> {max(counts.values())}",
+            f"  bar {[counts[day] for day in days]}",
+            "```",
+        ]
+        self.page.lines += [Line(text, (f"chart {n}", "chart"), gap=not n) for n, text in enumerate(chart)]
+
+    def navigation(self) -> str:
+        period, days = self.period, self.days
+        same = getattr(Period, period.kind)
+        first, after = bisect_left(days, period.start), bisect_left(days, period.end + DAY)
+        parents = {"day": [Period.week], "week": [Period.month], "month": []}[period.kind]
+        children = {"day": [], "week": [Period.day], "month": [Period.week]}[period.kind]
+        near = [(same(days[first - 1]), "previous")] if first else []
+        near += [(other(day), "") for other in (*parents, *children) for day in days[first:after]]
+        near += [(same(days[after]), "following")] if after < len(days) else []
+        found = []
+        for other, phrase in dict.fromkeys(near):
+            name = short_date(self.home.settings.language, other.start) if other.kind == "day" else other.name
+            found.append(wikilink(self.home.page_path(other.page), self.say(phrase, name=name) if phrase else name))
+        return " · ".join(found)

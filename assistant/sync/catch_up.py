@@ -1,0 +1,26 @@
+"""What every door does first: take in what has changed in the vault."""
+
+from assistant.errors import StewardError
+from assistant.home import Home
+from assistant.memory import facts
+from assistant.pages import folder, live, today
+from assistant.sync.scan import Progress, quietly, scan
+
+
+def catch_up(home: Home, progress: Progress = quietly, *, write: bool = True) -> list[str]:
+    """Notes, and the user's edits to our pages, enter the record. Returns the pages rewritten."""
+    scan(home, progress)
+    with home.lock("pages"):
+        for name in folder.known_pages(home):
+            if name not in (today.PAGE, facts.PAGE):
+                folder.absorb(home, name)
+    return live.refresh(home, write=write)
+
+
+def catch_up_if_possible(home: Home) -> str | None:
+    """For doors that work from the record while the vault is away. Returns why it could not be read."""
+    try:
+        catch_up(home)
+    except StewardError as error:
+        return str(error)
+    return None

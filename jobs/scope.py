@@ -1,0 +1,75 @@
+"""Which periods have pages, and which of them a model may summarise."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from assistant.digest.condenser import ATTEMPTS
+from assistant.digest.summaries import Part, Summaries
+from assistant.home import Home
+from assistant.pages.summary import SummaryPage
+from assistant.periods import DAY, Period
+from assistant.store import state
+from assistant.store.tables import EXTRACTIVE
+from assistant.tasks.ledger import ledger
+
+# A month, and the time before it that is searched for what the user once thought.
+KEPT_IN_MEMORY = 62 * DAY
+
+
+@dataclass
+class Scope:
+    first: date
+    until: date
+    # None with no model.
+    model_from: date | None
+    active: list[date]
+    # The active days that have something to show.
+    days: list[date]
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """A week or a month comes right after its last day."""
+        periods = {period(day) for day in self.days for period in (Period.day, Period.week, Period.month)}
+        return sorted(periods, key=lambda period: (period.end, period.end - period.start))
+
+    def allows_model(self, part: Part) -> bool:
+        return self.model_from is not None and part.period.end >= self.model_from and part.has_content
+
+    def wants_model(self, part: Part) -> bool:
+        tried = part.current is not None and part.current.attempts >= ATTEMPTS
+        return self.allows_model(part) and part.generator == EXTRACTIVE and not tried
+
+    def save(self, home: Home, record: str) -> None:
+        """The first days are fixed by the first run; only `--since` moves them."""
+        with home.db.write() as session:
+            state.put(session, "pages from", self.first)
+            state.put(session, "model from", self.model_from or state.get(session, "model from"))
+            state.put(session, "pages until", self.until)
+            state.put(session, "last active day", max(self.active, default=""))
+            state.put(session, "record seen", record)
+            state.put(session, "built", "")
+
+
+def pages_until(home: Home) -> date:
+    """Today, as pages see it. It stands still once the last input is summarised, so that idleness is free."""
+    with home.db.read() as session:
+        until, last_active = state.get_day(session, "pages until"), state.get_day(session, "last active day")
+        changed = state.get(session, "record") != state.get(session, "record seen")
+    return home.today() if not until or changed or (last_active and last_active >= until) else min(until, home.today())
+
+
+def find_scope(home: Home, summaries: Summaries, has_model: bool, since: date | None) -> Scope:
+    book, today, until, backfill = ledger(home), home.today(), pages_until(home), home.settings.backfill_days
+    earlier = [day for day in book.active_days if day < today][-backfill:] if backfill else []
+    with home.db.read() as session:
+        stored = [state.get_day(session, name) for name in ("pages from", "model from")]
+    first, model_from = (min(day or min([*earlier, today - backfill * DAY]), since or today) for day in stored)
+    summaries.first_day = first
+    finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
+    active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)
+    days = []
+    for day in active:
+        days += [day] * SummaryPage(summaries, Period.day(day), until).has_content
+        summaries.release(day - KEPT_IN_MEMORY)
+    return Scope(first, until, model_from if has_model else None, active, days)
