@@ -305,9 +305,7 @@ class TestDeepSeek:
             "1": {"parent": "root", "message": {"inserted_at": time, "fragments": fragments(REQUEST="问")}},
             "2": {"parent": "1", "message": {"fragments": fragments(THINK="想", RESPONSE="答")}},
         }
-        assert read(
-            saved(file, [{"id": "d1", "title": "缓存", "inserted_at": time, "mapping": mapping}])
-        ) == [
+        assert read(saved(file, [{"id": "d1", "title": "缓存", "inserted_at": time, "mapping": mapping}])) == [
             ImportedMessage("d1", "1", "user", "问", START, "缓存"),
             ImportedMessage("d1", "2", "assistant", "答", START, "缓存"),
         ]
@@ -412,9 +410,7 @@ class TestRefusals:
             (24, struct.pack("<I", MAX_UNPACKED_BYTES + 1), "too large"),
         ],
     )
-    def test_a_zip_is_checked_before_anything_is_read(
-        self, file: Path, offset: int, value: bytes, cause: str
-    ) -> None:
+    def test_a_zip_is_checked_before_anything_is_read(self, file: Path, offset: int, value: bytes, cause: str) -> None:
         zipped(file, {"conversations-000.json": [ONE], "conversations-001.json": [TWO]})
         patch_zip_directory(file, offset, value)
         with pytest.raises(StewardError, match=cause):

@@ -47,9 +47,7 @@ def shown_messages(tree: Tree, zone: ZoneInfo) -> Iterator[ImportedMessage]:
     times = _times([node for node, _ in said], tree, zone)
     conversation, title = storable(tree.id), storable(tree.title or "").strip()
     for (node, text), time in zip(said, times, strict=True):
-        yield ImportedMessage(
-            conversation, storable(node.message_id or node.id), node.role, text, time, title
-        )
+        yield ImportedMessage(conversation, storable(node.message_id or node.id), node.role, text, time, title)
 
 
 def _shown_branch(tree: Tree) -> list[Node]:

@@ -29,8 +29,7 @@ _CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
 _PLAIN_KEY = re.compile(r'"(id|conversation|role|content|time)"\s*:')
 _EXPORT_KEY = re.compile(r'"(mapping|chat_messages|messages)"\s*:\s*[\[{]')
 _UNKNOWN = (
-    "not a known chat format. Import a ChatGPT, Claude or DeepSeek export, "
-    "or JSON Lines with one message a line."
+    "not a known chat format. Import a ChatGPT, Claude or DeepSeek export, or JSON Lines with one message a line."
 )
 
 

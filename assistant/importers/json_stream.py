@@ -63,8 +63,7 @@ class _Source:
             self.held += len(chunk)
             if self.held > MAX_CONVERSATION_CHARACTERS:
                 raise BadChat(
-                    f"one conversation is over {MAX_CONVERSATION_CHARACTERS:,} characters. "
-                    "Remove it from the file."
+                    f"one conversation is over {MAX_CONVERSATION_CHARACTERS:,} characters. Remove it from the file."
                 )
             # No escape holds a comma, so cutting at one never splits a pair.
             head, comma, tail = chunk.rpartition(",")

@@ -1,0 +1,143 @@
+"""One turn, the same behind every door."""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from assistant.chat import changes
+from assistant.chat.check import contradictions
+from assistant.chat.upkeep import Upkeep
+from assistant.errors import StewardError, UsageError
+from assistant.home import Home
+from assistant.memory import topics
+from assistant.memory.prompt import Prompt, build_prompt
+from assistant.model.failures import ModelFailure
+from assistant.pages import live
+from assistant.store import chats
+from assistant.store.database import sql
+from assistant.store.tables import Conversation, Message
+from assistant.sync.catch_up import catch_up_if_possible
+from assistant.text.language import cue
+from assistant.text.prose import printable
+
+LONGEST_MESSAGE_CHARACTERS = 2_000_000
+# Before a turn the vault is looked over again, but the larger it is, the more seldom.
+RESCAN_PAUSE_PER_1000_NOTES = timedelta(seconds=0.5)
+
+
+@dataclass
+class Reply:
+    text: str = ""
+    # What to show after the text: changes made or refused, a new topic, contradictions.
+    notices: list[str] = field(default_factory=list)
+
+
+class Chat:
+    """A conversation in progress. Call `close` at the end, to let a fold finish."""
+
+    def __init__(self, home: Home, resume: str | None = None, upkeep: Upkeep | None = None) -> None:
+        self.home = home
+        self.conversation = topics.open_topic(home, resume)
+        self.upkeep = upkeep or Upkeep(home)
+        self.reply = Reply()
+        self._next_look: datetime | None = None
+
+    def look(self) -> str | None:
+        """Take in the vault's changes and see that the day has its plan. Returns the problem, if any."""
+        home = self.home
+        if self._next_look and home.now() < self._next_look:
+            return None
+        problem = catch_up_if_possible(home)
+        live.todays_plan(home, None)
+        with home.db.read() as session:
+            (notes,) = sql(session, "SELECT count(*) FROM note").fetchone()
+        self._next_look = home.now() + notes // 1000 * RESCAN_PAUSE_PER_1000_NOTES if notes >= 1000 else None
+        return problem
+
+    def prompt(self, text: str = "") -> Prompt:
+        return build_prompt(self.home, self.conversation.id, text)
+
+    def new_topic(self, title: str = "", taking: tuple[Message, ...] = ()) -> bool:
+        old = self.conversation
+        self.conversation = topics.change_topic(self.home, old.id, title, taking)
+        if self.conversation.id != old.id:
+            self.upkeep.ask(old.id)
+        return self.conversation.id != old.id
+
+    def resume(self, name: str) -> None:
+        old, self.conversation = self.conversation, topics.open_topic(self.home, name)
+        if old.id != self.conversation.id:
+            topics.close_topic(self.home, old.id)
+            self.upkeep.ask(old.id)
+
+    def send(self, text: str) -> Generator[str, None, None]:
+        """Store the message, then yield the reply as it comes. Closing the generator keeps what came."""
+        text = printable(text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+        if not text or len(text) > LONGEST_MESSAGE_CHARACTERS:
+            raise UsageError(f"A message needs some text, and at most {LONGEST_MESSAGE_CHARACTERS:,} characters.")
+        self.home.chat_model()
+        self.reply = Reply()
+        if cue("new_topic").search(text[:30]) and self.new_topic():
+            self.reply.notices.append(self.home.say("new_topic"))
+        yield from self._answer(self._store("user", text))
+
+    def retry(self) -> Generator[str, None, None]:
+        """Ask again. The old reply goes only once a new one has begun."""
+        with self.home.db.read() as session:
+            turns = chats.turns(chats.after(session, self.conversation.id, 0, 20))
+        if not turns or turns[-1][0].role != "user":
+            raise StewardError("There is no message to send again.")
+        self.reply = Reply()
+        yield from self._answer(turns[-1][0], replacing=turns[-1][1:])
+
+    def _store(
+        self, role: str, text: str, answering: Message | None = None, replacing: Sequence[Message] = ()
+    ) -> Message:
+        home = self.home
+        with home.db.write() as session:
+            chats.erase(session, [old for message in replacing if (old := session.get(Message, message.id))])
+            # Another terminal may have erased the conversation meanwhile.
+            conversation = session.get(Conversation, self.conversation.id) or chats.begin(session, home.now())
+            conversation.used, conversation.closed = home.now(), False
+            self.conversation = conversation
+            return chats.add(
+                session, conversation, role, text, home.now(), answering.day if answering else home.today()
+            )
+
+    def _answer(self, said: Message, replacing: Sequence[Message] = ()) -> Generator[str, None, None]:
+        home, reply, proposals = self.home, self.reply, changes.Proposals()
+        self.look()
+        prompt = build_prompt(home, self.conversation.id, said.content, [said, *replacing])
+        answer = None
+        try:
+            with closing(home.chat_model().stream(prompt.messages, "chat")) as pieces:
+                for piece in proposals.take_out(pieces):
+                    reply.text += piece
+                    yield piece
+        finally:
+            if reply.text.strip():
+                answer = self._store("assistant", reply.text.strip(), said, replacing)
+        if told := changes.apply(home, proposals, said):
+            reply.notices += told
+            answer = answer or self._store("assistant", "\n".join(told), said, replacing)
+            live.refresh_if_possible(home)
+        if answer and proposals.topic is not None and self.new_topic(proposals.topic, (said, answer)):
+            reply.notices.append(home.say("new_topic"))
+        self.upkeep.ask(self.conversation.id)
+        if home.settings.memory.check_replies:
+            try:
+                reply.notices += contradictions(home, reply.text)
+            except ModelFailure as failure:
+                reply.notices.append(f"The reply was not checked. {failure}")
+
+    def close(self) -> None:
+        self.upkeep.wait()
+
+
+def preview_prompt(home: Home, text: str) -> Prompt:
+    """What the current conversation would send with a message. The message is not stored."""
+    live.todays_plan(home, None)
+    with home.db.read() as session:
+        conversation = chats.current(session)
+    return build_prompt(home, conversation.id if conversation else None, text)

@@ -1,0 +1,78 @@
+"""Folds and titles, off the reply's path."""
+
+import threading
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from filelock import Timeout
+
+from assistant.errors import StewardError
+from assistant.home import Home
+from assistant.memory.fold import fold
+from assistant.memory.topics import name_topic
+from assistant.model.client import Model
+from assistant.pages import live
+from assistant.store import chats
+
+LONGEST_PAUSE = timedelta(minutes=30)
+
+
+class Upkeep:
+    """At most one thread, which lives only while there is work."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._guard = threading.Lock()
+        self._wanted: set[int] = set()
+        self._thread: threading.Thread | None = None
+        self._failures = 0
+        self._paused_until: datetime | None = None
+
+    def ask(self, conversation_id: int) -> None:
+        with self._guard:
+            self._wanted.add(conversation_id)
+            if not self._thread:
+                self._thread = threading.Thread(target=self._work, daemon=True)
+                self._thread.start()
+
+    def wait(self) -> None:
+        while thread := self._thread:
+            thread.join()
+
+    def _work(self) -> None:
+        try:
+            while True:
+                with self._guard:
+                    wanted, self._wanted = self._wanted, set()
+                    if not wanted:
+                        self._thread = None
+                        return
+                self._tend(wanted)
+        except BaseException:
+            self._thread = None
+            raise
+
+    def _tend(self, wanted: set[int]) -> None:
+        home, model = self._home, self._home.model("summary")
+        if not model or (self._paused_until and home.now() < self._paused_until):
+            return
+        try:
+            with home.db.read() as session:
+                left_behind = {c.id for c in chats.conversations_on(session, home.today()) if c.closed}
+            for conversation_id in sorted(wanted | left_behind):
+                self._tend_one(model, conversation_id)
+            self._failures = 0
+            home.report("fold", None)
+        except StewardError as error:
+            # The first failure is tried again at the next turn; later ones wait longer each time.
+            self._paused_until = home.now() + min(timedelta(seconds=2 ** min(self._failures, 12) - 1), LONGEST_PAUSE)
+            self._failures += 1
+            with suppress(StewardError):
+                home.report("fold", f"Today's chat could not be summarised; its turns stay in the prompt. {error}")
+
+    def _tend_one(self, model: Model, conversation_id: int) -> None:
+        # Another terminal that holds the lock is paying for this fold already.
+        with suppress(Timeout), self._home.lock(f"fold-{conversation_id % 16}").acquire(blocking=False):
+            name_topic(self._home, model, conversation_id)
+            if fold(self._home, model, conversation_id):
+                live.refresh_if_possible(self._home)

@@ -1,0 +1,88 @@
+"""The commands that put things into the memory, take them out, or copy it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from assistant.cli.shared import AsJson, can_ask, open_home, show, show_json, tell
+from assistant.errors import StewardError
+
+if TYPE_CHECKING:
+    from assistant.home import Home
+
+
+def remember(
+    text: Annotated[list[str], typer.Argument(help="A sentence, or: subject | relation | value")],
+) -> None:
+    """Tell the steward a fact."""
+    from assistant.memory import facts
+    from assistant.pages import live
+
+    home = open_home(fresh=True)
+    fact = facts.remember(home, " ".join(text))
+    live.refresh_if_possible(home)
+    show(home.say("remembered", text=fact.text(home)))
+
+
+def forget_after_preview(home: "Home", target: str, *, yes: bool, hint: str) -> None:
+    from assistant.job_bridge import jobs
+    from assistant.memory.forget import preview
+
+    found = preview(home, target)
+    show("\n".join(["To be erased, with the summaries made from it:", *(f"  {line}" for line in found.going)]))
+    show("\n".join(["Out of reach:", *(f"  {line}" for line in found.beyond_reach)]))
+    if not yes and not (can_ask() and typer.confirm("Erase for good?", err=True)):
+        return tell("Nothing was erased." + ("" if can_ask() else f" {hint}"))
+    jobs.run.forget(home, found)
+    return tell("Erased.")
+
+
+def forget(
+    what: Annotated[list[str], typer.Argument(help="A fact's id, a conversation's, CONVERSATION/MESSAGE, or words.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
+) -> None:
+    """Erase a fact, a message or a conversation."""
+    forget_after_preview(open_home(fresh=True), " ".join(what), yes=yes, hint="Add --yes to erase it.")
+
+
+def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.")], as_json: AsJson = False) -> None:
+    """Import chats: ChatGPT, Claude, DeepSeek or JSON Lines."""
+    from assistant.importers.saving import import_chats
+
+    result = import_chats(open_home(), file)
+    if as_json:
+        return show_json(
+            {"added": result.added, "known": result.known, "days": len(result.days), "tokens": result.tokens}
+        )
+    if not result.added and not result.known:
+        return show(f"No messages were found in {file}.")
+    show(f"Imported {result.added:,} messages; {result.known:,} were known already. No tokens were spent.")
+    if result.days:
+        show(
+            f"They are searchable now. Summarising all {len(result.days):,} days would send about {result.tokens:,} "
+            f"tokens of chat, plus instructions: steward run --since {min(result.days)}"
+        )
+    return None
+
+
+def export() -> None:
+    """Print all chats as JSON Lines."""
+    from assistant.importers.saving import export_chats
+
+    for line in export_chats(open_home()):
+        print(line)
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="By default, in the home's backups folder.")] = None,
+) -> None:
+    """Copy the database, even while it is in use."""
+    home = open_home()
+    name = f"steward-{home.now().astimezone(home.settings.timezone):%Y%m%d-%H%M%S}.db"
+    target = (file / name if file.is_dir() else file) if file else home.folder / "backups" / name
+    if file and target.exists():
+        raise StewardError(f"{target} exists already. Name a new file.")
+    home.db.verify()
+    home.db.backup(target)
+    show(str(target))

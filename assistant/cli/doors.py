@@ -1,0 +1,83 @@
+"""The commands that talk."""
+
+import os
+import stat
+import sys
+from contextlib import closing
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from assistant.cli.shared import AsJson, can_ask, open_home, show_json, tell
+from assistant.errors import StewardError, UsageError
+
+
+def chat(
+    new: Annotated[bool, typer.Option("--new", help="Begin a new topic.")] = False,
+    resume: Annotated[str, typer.Option(metavar="ID", help="Go back to a conversation.")] = "",
+) -> None:
+    """Chat with the steward. Piped, each line is one turn."""
+    from assistant.chat.turn import Chat
+    from assistant.cli import terminal
+
+    if new and resume:
+        raise UsageError("Give --new or --resume, not both.")
+    with closing(Chat(open_home(), resume or None)) as session:
+        if new:
+            session.new_topic()
+        if can_ask():
+            terminal.converse(session)
+        else:
+            terminal.read_piped(session, sys.stdin)
+
+
+def ask(
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="Piped input is put before it.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send one message and print the reply."""
+    from assistant.chat.turn import LONGEST_MESSAGE_CHARACTERS, Chat
+    from assistant.cli import terminal
+
+    home = open_home()
+    home.chat_model()
+    piped = "" if can_ask() or (text and not _has_input()) else sys.stdin.read(LONGEST_MESSAGE_CHARACTERS + 1)
+    with closing(Chat(home)) as session:
+        if problem := session.look():
+            tell(f"steward: {problem}")
+        pieces = session.send(f"{piped.rstrip()}\n\n{' '.join(text or [])}")
+        if as_json:
+            reply = "".join(pieces).strip()
+            show_json({"reply": reply, "notices": session.reply.notices, "conversation": session.conversation.name})
+        else:
+            terminal.show_reply(session, pieces)
+
+
+def _has_input() -> bool:
+    """Whether standard input is a pipe or a file, as against a socket or a device that may never end."""
+    mode = os.fstat(sys.stdin.fileno()).st_mode
+    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
+
+
+def _require(extra: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise StewardError(f"This needs the `{extra}` extra. Install again from the repository, as '.[{extra}]'.")
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1.")] = 8765,
+) -> None:
+    """Be an OpenAI-compatible endpoint for any chat app."""
+    _require("serve", "starlette", "uvicorn")
+    from assistant.serve.http import serve_http
+
+    serve_http(open_home(), port, tell)
+
+
+def mcp() -> None:
+    """Offer the memory to an MCP client, over stdio."""
+    _require("mcp", "mcp")
+    from assistant.serve.mcp_server import serve_mcp
+
+    serve_mcp(open_home())

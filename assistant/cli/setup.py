@@ -1,0 +1,78 @@
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from assistant.cli.shared import command_path, home_folder, progress_bar, show
+
+
+def init(
+    vault: Annotated[Path, typer.Argument(help="The folder that you open in Obsidian.")],
+    language: Annotated[str, typer.Option(help="zh or en. By default, that of your notes.")] = "",
+    timezone: Annotated[str, typer.Option(help="Such as Asia/Shanghai. By default, this machine's.")] = "",
+    provider: Annotated[
+        str, typer.Option(help="deepseek, glm, openai, kimi, qwen, openrouter, ollama or llama.cpp.")
+    ] = "",
+    model: Annotated[str, typer.Option(help="The model's name, if not the provider's usual one.")] = "",
+    take_over: Annotated[bool, typer.Option("--take-over", help="Take the folder over from another home.")] = False,
+) -> None:
+    """Set up for your vault."""
+    from assistant.cli.new_home import set_up
+    from assistant.cli.report import describe_vault
+    from assistant.settings import PROVIDERS
+    from assistant.vault.survey import survey
+
+    chosen = {"language": language, "timezone": timezone, "chat.provider": provider, "chat.model": model}
+    home = set_up(home_folder(), vault, chosen, take_over=take_over)
+    # By names alone: no note enters the database before the user has had the chance to exclude it.
+    found = survey(home.settings.vault, home.today())
+    settings, endpoint = home.settings, home.settings.endpoint("chat")
+    lines = [
+        *describe_vault(home, found, {}),
+        *found.days.problems,
+        f"Language {settings.language}, time zone {settings.timezone}.",
+        "",
+        f"Pages will be written to {home.vault / settings.vault.folder} and nowhere else in the vault.",
+        f"Your goals and limits go in its Brain folder. Settings are in {home.config}.",
+        "",
+        f"The model is {endpoint.model}. Its key goes in chat.api_key, or in STEWARD_CHAT__API_KEY."
+        if endpoint
+        else "No model is named, so nothing leaves this machine. To name one, set api_key and provider\n"
+        f"({', '.join(PROVIDERS)}) under [chat],\nor base_url and model for any OpenAI-compatible endpoint.",
+        "Once a model is named, any note that is not excluded may be sent to it: see vault.exclude and",
+        "vault.exclude_headings. `steward run --dry-run` shows what would be sent.",
+        "",
+        "Next: steward run",
+    ]
+    show("\n".join(lines))
+
+
+def demo(
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where to put it.")] = None,
+    language: Annotated[str, typer.Option(help="zh or en. By default, this machine's.")] = "",
+) -> None:
+    """Try it on a sample vault, with no key."""
+    from platformdirs import user_cache_path
+
+    from assistant.cli.new_home import language_here, set_up_demo
+    from assistant.cli.report import show_summary
+    from assistant.job_bridge import jobs
+    from assistant.periods import DAY, Period
+
+    language = language or os.environ.get("STEWARD_LANGUAGE") or language_here()
+    # Variables meant for the real home must not point the demo at the real vault or model.
+    for name in [name for name in os.environ if name.upper().startswith("STEWARD_") and name != "STEWARD_TIMEZONE"]:
+        del os.environ[name]
+    folder = (folder or user_cache_path("learning-steward", appauthor=False) / "demo").expanduser().absolute()
+    home = set_up_demo(folder, language)
+    with progress_bar() as progress:
+        jobs.run.run(home, None, progress=progress)
+    yesterday = home.today() - DAY
+    for period in (Period.day(yesterday), Period.week(yesterday)):
+        show_summary(home, period)
+        show("")
+    show(f"Open this folder as a vault in Obsidian: {home.vault}")
+    show(f"To chat, name a model under [chat] in {home.config}, then run:")
+    show(f"  {shlex.quote(command_path())} --home {shlex.quote(str(home.folder))} chat")
