@@ -46,7 +46,10 @@ def _body_row(text: str, gap: bool, stands_for: tuple[str, ...] = ()) -> Row:
 
 
 def rows_of_draft(draft: Draft) -> list[Row]:
-    blocks = (YAMLHandler().export({name: value}, width=1000) for name, value in draft.properties.items())
+    blocks = (
+        YAMLHandler().export({name: value}, width=1000) if isinstance(value, str) else f"{name}: {value}"
+        for name, value in draft.properties.items()
+    )
     return [
         *map(_property_row, blocks),
         *(_body_row(line.text, line.gap, line.stands_for) for line in draft.lines),
