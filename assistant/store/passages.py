@@ -45,7 +45,7 @@ def load(session: Session, rows: Collection[int]) -> Iterator[Passage]:
         kind: [r for r in rows if index.split(r)[0] == kind] for kind in (index.LINE, index.MESSAGE, index.POINT)
     }
     query = """
-        SELECT line.id, text, line.day, kind, path, heading FROM json_each(?) wanted
+        SELECT line.id, text, line.day, kind, note.path, heading FROM json_each(?) wanted
         CROSS JOIN line ON line.id = wanted.value CROSS JOIN note ON note.id = line.id >> 22
     """
     for row, text, day, kind, path, heading in sql(session, query, json.dumps(of_kind[index.LINE])):
