@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from sqlmodel import Session
 
@@ -15,20 +16,20 @@ from assistant.store import passages
 from assistant.store.passages import Passage
 from assistant.store.sources import Place, resolve
 from assistant.store.tables import Page
-from assistant.text.dates import Span, find_dates
+from assistant.text.dates import find_dates
 from assistant.text.language import cue
 from assistant.text.masking import mask
 from assistant.text.prose import printable, sentences
 from assistant.text.terms import fold, query_terms, stem
 from assistant.text.tokens import clip, excerpt, tokens
 
-SEEDS = 100
 MOST_DATED_ROWS = 2000
 LONGEST_PASSAGE_TOKENS = 200
 QUERY_TOKENS = 300
-# What is told of a day is often told a few days after it.
+# What happened on a day is often told a few days after it.
 TOLD_WITHIN = 7 * DAY
 _PREFIX = re.compile(r"([^\s:：]{1,20}(?: [^\s:：]{1,20})?)[:：]")
+_BOILERPLATE = ("template", "habit", "label", "mood")
 
 
 @dataclass(frozen=True)
@@ -42,67 +43,72 @@ class Hit:
         return {"text": self.text, "day": self.day, "sources": [place.as_json() for place in self.places]}
 
 
-def _nearness(day: str | None, spans: list[Span]) -> float:
-    if any(start.isoformat() <= (day or "") <= end.isoformat() for start, end in spans):
-        return 1.0
-    return 0.4 * any(day and end.isoformat() < day and date.fromisoformat(day) - end <= TOLD_WITHIN for _, end in spans)
+class _Candidate(NamedTuple):
+    score: float
+    # How much of the question it accounts for.
+    share: float
+    passage: Passage
 
 
-def _around_matches(text: str, terms: dict[str, float], budget: int) -> str:
-    """A long passage, from the sentence that has the most of the question."""
-    if tokens(text) <= budget:
-        return text
-    parts = sentences(text)
-    scores = [sum(w for term, w in terms.items() if stem(term) in folded) for folded in map(fold, parts)]
-    best = scores.index(max(scores))
-    rest = " ".join(parts[best : best + 20])
-    first = min(
-        (at for term, w in terms.items() if w == 1 and (at := fold(parts[best]).find(stem(term))) >= 0),
-        default=0,
-    )
-    start = first - budget // 4 if tokens(rest[:first]) > budget // 2 else 0
-    return ("…" if best or start else "") + clip(rest[start:], budget - 1)
+class _Question:
+    def __init__(self, text: str, today: date) -> None:
+        spans, rest = find_dates(text, today)
+        self.spans, self.today, self.folded = spans[:4], today, fold(text)
+        # A date may also be what is searched for, as a deadline is.
+        self.terms = {term: 0.3 for term in query_terms(text) if len(term) > 1} | query_terms(rest)
+        self.about_me = bool(cue("first_person").search(text))
 
+    def nearness(self, day: str | None) -> float:
+        """1 within the days that the question names, less soon after them, else 0."""
+        if not day or not self.spans:
+            return 0.0
+        then = date.fromisoformat(day)
+        if any(start <= then <= end for start, end in self.spans):
+            return 1.0
+        return 0.4 * any(end < then and then - end <= TOLD_WITHIN for _, end in self.spans)
 
-def _scored(session: Session, query: str, today: date, skip: Collection[int]) -> list[tuple[float, float, Passage]]:
-    """Each candidate's score, and the share of the question that it accounts for."""
-    spans, rest = find_dates(query, today)
-    terms = query_terms(rest) if spans else query_terms(query)
-    # A date may be what is searched for, as a deadline is.
-    terms |= {term: 0.3 for term in query_terms(query) if term not in terms and len(term) > 1}
-    ranking = Ranking(session, terms, passages.total(session))
-    dated = [row for span in spans[:4] for row in passages.rows_between(session, *span, MOST_DATED_ROWS)]
-    ranking.leave_out(skip)
-    scores = ranking.in_context(ranking.seeds(SEEDS, set(dated)))
-    scores |= {row: 0.0 for row in dated[:: len(dated) // (2 * SEEDS) + 1] if row not in scores}
-    whole = max(ranking.whole, 1.0)
-    about_me, folded = bool(cue("first_person").search(query)), fold(query)
-    found = []
-    for passage in passages.load(session, scores.keys() - skip):
-        text = passage.text
-        score = scores[passage.row]
-        if ranking.common:
-            lowered = text.lower()
-            score += sum(worth for term, worth in ranking.common.items() if stem(term) in lowered)
-        nearness = _nearness(passage.day, spans)
-        share = score / whole + nearness * (nearness == 1 and spans[0] != (today, today))
-        score = score * (1 + nearness) + 3 * nearness
+    def weigh(self, passage: Passage) -> float:
+        weight = 1.0
         # "Project: …" or "Name: …" says whom the whole passage is about.
-        if (prefix := _PREFIX.match(text)) and fold(prefix[1]) in folded:
-            score *= 1.5
-        if (about_me and passage.voice == "assistant") or passage.voice in (
-            "template",
-            "habit",
-            "label",
-            "mood",
-        ):
-            score *= 0.7
+        if (prefix := _PREFIX.match(passage.text)) and fold(prefix[1]) in self.folded:
+            weight *= 1.5
+        if (self.about_me and passage.voice == "assistant") or passage.voice in _BOILERPLATE:
+            weight *= 0.8
         # Very short passages say little, and very long ones match anything.
-        size = tokens(text[:4000])
-        score *= min(1.0, 0.5 + size / 50) / (1 + max(size - 100, 0) / 800)
-        if score > 0 and (not passage.day or passage.day <= today.isoformat() or not spans or nearness):
-            found.append((score, share, passage))
-    return sorted(found, key=lambda entry: (entry[0], entry[2].day or ""), reverse=True)
+        size = tokens(passage.text[:4000])
+        return weight * min(1.0, 0.75 + size / 100) / (1 + max(size - 100, 0) / 800)
+
+    def candidates(self, session: Session, seeds: int, skip: Collection[int], *, widen: bool) -> list[_Candidate]:
+        ranking = Ranking(session, self.terms, skip)
+        dated = [row for span in self.spans for row in passages.rows_between(session, *span, MOST_DATED_ROWS)]
+        if widen and len(ranking.rare) >= 2:
+            ranking.borrow_terms(passage.text for passage in passages.load(session, ranking.seeds(3, set(dated))[:3]))
+        scores = dict.fromkeys(set(dated[:: len(dated) // (2 * seeds) + 1]).difference(skip), 0.0)
+        scores |= ranking.in_context(ranking.seeds(seeds, set(dated)))
+        common = [(stem(term), worth) for term, worth in ranking.common.items()]
+        # "Today" is in half of all messages, and today is in the prompt already.
+        asks_about_then = any(start < self.today for start, _ in self.spans)
+        found = []
+        for passage in passages.load(session, scores):
+            lowered, nearness = passage.text.lower(), self.nearness(passage.day)
+            score = scores[passage.row] + sum(worth for term, worth in common if term in lowered)
+            share = score / max(ranking.whole, 1.0) + (nearness == 1 and asks_about_then)
+            if score := (score * (1 + nearness) + 3 * nearness) * self.weigh(passage):
+                found.append(_Candidate(score, share, passage))
+        return sorted(found, key=lambda one: (one.score, one.passage.day or "", -one.passage.row), reverse=True)
+
+    def shorten(self, text: str, budget: int) -> str:
+        """A long passage, from the sentence that has the most of the question."""
+        if tokens(text) <= budget:
+            return text
+        parts, stems = sentences(text), {stem(term): weight for term, weight in self.terms.items()}
+        scores = [sum(weight for term, weight in stems.items() if term in folded) for folded in map(fold, parts)]
+        best = scores.index(max(scores))
+        rest = " ".join(parts[best : best + 20])
+        places = (rest.lower().find(term) for term, weight in stems.items() if weight == 1)
+        first = min((place for place in places if place >= 0), default=0)
+        start = first - budget // 4 if tokens(rest[:first]) > budget // 2 else 0
+        return ("…" if best or start else "") + clip(rest[start:], budget - 1)
 
 
 def _stands(session: Session, passage: Passage) -> bool:
@@ -114,34 +120,25 @@ def _stands(session: Session, passage: Passage) -> bool:
 
 
 def recall(
-    home: Home,
-    query: str,
-    budget: int,
-    *,
-    skip: Collection[int] = (),
-    least_share: float = 0.0,
-    overhead: int = 0,
+    home: Home, query: str, budget: int, *, skip: Collection[int] = (), least_share: float = 0.0, overhead: int = 0
 ) -> list[Hit]:
     """Best first. `skip` are index rows that the reader has already; `overhead` is what showing a hit costs."""
-    query = excerpt(printable(query), QUERY_TOKENS, "")
-    terms, hits, seen = query_terms(query), list[Hit](), set[str]()
+    question = _Question(excerpt(printable(query), QUERY_TOKENS, ""), home.today())
+    hits: list[Hit] = []
+    seen = set()
     with home.db.read() as session:
-        scored = _scored(session, query, home.today(), set(skip))
-        for _, share, passage in scored:
-            if budget < overhead + 4:
-                break
-            if (
-                share < least_share
-                or passage.text in seen
-                or (passage.voice == "digest" and not _stands(session, passage))
-            ):
+        seeds = min(max(budget // 20, 40), 500)
+        # Passages found through borrowed terms could not reach the share.
+        for _, share, passage in question.candidates(session, seeds, skip, widen=not least_share):
+            # Only the best hit is cut down to fit.
+            room = LONGEST_PASSAGE_TOKENS if hits else min(LONGEST_PASSAGE_TOKENS, budget - overhead)
+            fits = 0 < min(tokens(passage.text[:1000]), room) <= budget - overhead
+            if not fits or share < least_share or passage.text in seen:
                 continue
-            longest = min(LONGEST_PASSAGE_TOKENS, budget - overhead) if not hits else LONGEST_PASSAGE_TOKENS
-            if hits and min(tokens(passage.text[:1000]), longest) + overhead > budget:
+            if passage.voice == "digest" and not _stands(session, passage):
                 continue
-            text = _around_matches(printable(mask(passage.text)), terms, longest)
-            if passage.voice in TASK_KINDS:
-                text = f"{home.say('status_' + passage.voice)}{home.say('colon')}{text}"
+            status = home.say(f"status_{passage.voice}") + home.say("colon") if passage.voice in TASK_KINDS else ""
+            text = question.shorten(status + printable(mask(passage.text)), room)
             if tokens(text) + overhead <= budget:
                 budget -= tokens(text) + overhead
                 seen.add(passage.text)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from sqlmodel import Session
 
 from assistant.store.database import sql, sql_many
-from assistant.text.terms import index_text
+from assistant.text.terms import index_text, word_forms
 
 LINE, MESSAGE, POINT = 0, 1, 2
 LAST_POSITION = (1 << 22) - 1
@@ -21,6 +21,10 @@ def row_id(kind: int, thread: int, position: int) -> int:
 
 def split(row: int) -> tuple[int, int, int]:
     return row >> 56, row >> 22 & (1 << 34) - 1, row & LAST_POSITION
+
+
+def thread_of(row: int) -> int:
+    return row >> 22
 
 
 def add(session: Session, rows: Iterable[tuple[int, str]]) -> None:
@@ -36,7 +40,9 @@ def remove(session: Session, rows: Iterable[tuple[int, str]]) -> None:
 
 def _match(term: str) -> str:
     # Terms hold no quotes, so quoting makes any of them plain text to FTS5.
-    return f'"{term}"*' if len(term) == 1 and not term.isascii() else f'"{term}"'
+    if len(term) == 1 and not term.isascii():
+        return f'"{term}"*'
+    return "(" + " OR ".join(f'"{form}"' for form in word_forms(term)) + ")"
 
 
 def count(session: Session, term: str, limit: int) -> int:

@@ -57,8 +57,12 @@ def place_of(session: Session, message: Message) -> InChat:
 def resolve(session: Session, source: str) -> Place | None:
     kind, name = source[:1], row_of(source)[1:]
     if kind == "m":
-        message = session.get(Message, int(name))
-        return place_of(session, message) if message else None
+        query = """
+            SELECT conversation.name, message.name, day, time FROM message
+            JOIN conversation ON conversation.id = conversation_id WHERE message.id = ?
+        """
+        row = sql(session, query, int(name)).fetchone()
+        return InChat(row[0], row[1], date.fromisoformat(row[2]), datetime.fromisoformat(row[3] + "Z")) if row else None
     if kind == "n":
         key, _, day = name.partition(".")
         query = """

@@ -11,6 +11,8 @@ _RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#)?)")
 _STOP = frozenset(word_list("stop", "en"))
 _STOP_ZH = re.compile("|".join(sorted(word_list("stop", "zh"), key=len, reverse=True)))
 
+_IRREGULAR = {form: forms for group in word_list("irregular", "en") for forms in [group.split("/")] for form in forms}
+
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
@@ -45,6 +47,11 @@ def query_terms(text: str) -> dict[str, float]:
                 terms.setdefault(char, 0.25)
             terms.update(dict.fromkeys(pairs(part) or [part], 1.0))
     return terms
+
+
+def word_forms(word: str) -> list[str]:
+    """The forms of a word that a stemmer cannot find: a question says "buy" where the answer said "bought"."""
+    return _IRREGULAR.get(word, [word])
 
 
 @lru_cache(maxsize=4096)
