@@ -65,7 +65,7 @@ def _apply(home: Home, action: str, argument: str, said: Message) -> Decision:
         text, day = re.fullmatch(r"(.*?)(?:[\s|]+(\d{4}-\d\d-\d\d))?", argument).groups()  # type: ignore[union-attr]
         return decisions.add(home, text, until=coming_day(day, today) if day else None, source=source, day=said.day)
     id, _, when = argument.partition(" ")
-    task = ledger(home).replay.tasks.get(id.strip("[]#^()").lower())
+    task = ledger(home).with_id(id.strip("[]#^()").lower())
     if not task:
         raise StewardError(f"there is no task {id[:20]!r}.")
     if action == "done" and _says_not_done(said.content):

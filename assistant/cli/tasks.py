@@ -50,7 +50,7 @@ def _changed(home: "Home", decision: "Decision", as_json: bool) -> None:
     from assistant.tasks.ledger import ledger
 
     live.refresh_if_possible(home)
-    task = ledger(home).replay.find(decision.task, decision.text)
+    task = ledger(home).find(decision.task, decision.text)
     assert task
     return show_json(task.as_json()) if as_json else show(f"{describe(home, decision)}  ({task.id})")
 

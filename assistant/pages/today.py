@@ -64,7 +64,7 @@ def _apply(home: Home, line: TaskLine, marker: str, was: list[str] | None, day: 
     """One box as the user left it. `was` is its id, status and text as we wrote it."""
     today = home.today()
     until = line.dates.get("planned") or line.dates.get("due")
-    replay = ledger(home).replay
+    replay = ledger(home).register
     task = replay.find(was[0], line.text) if was else replay.by_key.get(squeeze(line.text)) if marker != " " else None
     if not task:
         if marker == "-":
@@ -76,7 +76,7 @@ def _apply(home: Home, line: TaskLine, marker: str, was: list[str] | None, day: 
             due=line.dates.get("due"),
             day=day if line.status == "done" else today,
         )
-        task, until = ledger(home).replay.find("", added.text), None
+        task, until = ledger(home).register.find("", added.text), None
     elif was and was[2] != fingerprint(squeeze(line.text)):
         decisions.decide(home, "rename", task, other=line.text)
     before = was[1] if was else "open"

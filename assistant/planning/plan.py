@@ -18,7 +18,6 @@ from assistant.store.tables import Decision, Plan, PlanItem
 from assistant.tasks.ledger import ledger
 from assistant.tasks.task import LIVE, Task
 from assistant.text.fingerprint import fingerprint
-from assistant.text.terms import squeeze
 
 
 @dataclass(frozen=True)
@@ -111,12 +110,12 @@ def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
         if not plan:
             return None
         added = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
-    replay = ledger(home).replay
+    book = ledger(home)
     entries: dict[Task, Entry] = {}
     suggestions, question = [], ""
     for item in plan.items:
-        task = replay.find(item.task, item.title) if item.title else None
-        if item.kind == "suggestion" and squeeze(item.text) not in replay.by_key:
+        task = book.find(item.task, item.title) if item.title else None
+        if item.kind == "suggestion" and not book.with_text(item.text):
             place = InNote(item.source[1:], None)
             suggestions.append(Entry(suggestion_id(item.text), item.text, item.reason, "open", place, None))
         elif task and item.kind == "task":
@@ -130,6 +129,6 @@ def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
         wanted = (
             decision.action in ("add", "defer", "reopen") and (decision.until or decision.due or plan.day) <= plan.day
         )
-        if wanted and (task := replay.find(decision.task, decision.text)) and task.id not in removed:
+        if wanted and (task := book.find(decision.task, decision.text)) and task.id not in removed:
             entries.setdefault(task, _entry(task, task.text, home.say("reason_added"), plan.day))
     return DayPlan(plan.day, list(entries.values()), suggestions, question)

@@ -12,7 +12,6 @@ from assistant.tasks.ledger import ledger
 from assistant.tasks.task import CLOSED, LIVE, Task
 from assistant.text.masking import mask
 from assistant.text.prose import printable
-from assistant.text.terms import squeeze
 from assistant.vault.task_lines import read_task
 
 LONGEST_TASK = 500
@@ -43,11 +42,24 @@ def add(
     if not line:
         raise UsageError(f"A task needs a few words, {LONGEST_TASK} characters at most.")
     day = day or home.today()
-    known = ledger(home).replay.by_key.get(squeeze(line.text))
-    if known and known.status in CLOSED and known.now.day >= day:
-        return decide(home, "reopen", known, until=until, source=source)
+    known = ledger(home).with_text(line.text)
     until, due = until or line.dates.get("planned"), due or line.dates.get("due")
+    if known and not known.habit and known.status in CLOSED and known.now.day >= day:
+        return decide(home, "reopen", known, until=until, due=due, source=source)
     return _record(home, Decision(day=day, action="add", task="", text=line.text, until=until, due=due, source=source))
+
+
+def _already(task: Task, action: str, day: date, until: date | None) -> str | None:
+    """How the task stands, if that leaves the action nothing to change."""
+    if task.habit and action == "done":
+        return f"ticked for {day}" if day in task.ticks else None
+    if action == "reopen":
+        return "open" if task.status in LIVE and day not in task.ticks else None
+    if action in ("done", "drop", "defer") and task.status in (("dropped",) if task.habit else CLOSED):
+        return task.status
+    if action == "defer" and task.deferrals and task.now.planned == until:
+        return f"moved to {until}"
+    return None
 
 
 def decide(
@@ -56,26 +68,24 @@ def decide(
     task: Task,
     *,
     until: date | None = None,
+    due: date | None = None,
     other: str = "",
     source: str = "",
     day: date | None = None,
 ) -> Decision:
     """`action` is done, drop, defer, reopen, rename, merge, habit or task. `day` is for a tick that came late."""
-    today = home.today()
-    day = min(day or today, today)
-    if task.habit and action == "done":
-        if day in task.ticks:
-            raise NothingToChange(task, f"ticked for {day}")
-    elif action in ("done", "drop", "defer") and task.status in CLOSED and not (task.habit and task.status == "done"):
-        raise NothingToChange(task, task.status)
-    if action == "reopen" and task.status in LIVE:
-        raise NothingToChange(task, "open")
+    # Replayed on an earlier day, it must still come after the task's own beginning.
+    day = min(max(day or date.max, task.first_day), home.today())
+    if already := _already(task, action, day, until):
+        raise NothingToChange(task, already)
     if action in ("habit", "task"):
         other = "\n".join(dict.fromkeys(step.text for step in task.steps))
-    # Replayed on an earlier day, it must still come after the task's own beginning.
-    day = max(day, task.steps[0].day)
-    decision = Decision(day=day, action=action, task=task.id, text=task.text, until=until, other=other, source=source)
-    return _record(home, decision)
+    elif action == "reopen":
+        other = str(task.ticks_in_notes)
+    return _record(
+        home,
+        Decision(day=day, action=action, task=task.id, text=task.text, until=until, due=due, other=other, source=source),
+    )
 
 
 def merge(home: Home, kept: Task, other: Task) -> Decision:

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from assistant.store.notes import Mention
+from assistant.store.tables import Decision
+from assistant.tasks.mentions import Sighted
+from assistant.text.terms import squeeze
 
 TICKS, WITHIN_DAYS = 3, 14
 
@@ -19,7 +22,8 @@ def _ticked_with_breaks(ticks: list[str], note_days: Sequence[str]) -> bool:
     return False
 
 
-def find_habits(in_daily_notes: Sequence[Mention], note_days: Sequence[str]) -> set[str]:
+def _guessed(in_daily_notes: Sequence[Mention]) -> set[str]:
+    note_days = sorted({mention.day for mention in in_daily_notes})
     habits = {mention.key for mention in in_daily_notes if "habit" in mention.marks}
     ticks: dict[str, set[str]] = defaultdict(set)
     lists: dict[tuple[int, str], set[str]] = defaultdict(set)
@@ -37,3 +41,15 @@ def find_habits(in_daily_notes: Sequence[Mention], note_days: Sequence[str]) -> 
             for key in keys - habits:
                 company[key] += 1
     return habits | {key for key, days in company.items() if days >= TICKS and len(ticks[key]) >= TICKS}
+
+
+def find_habits(sighted: Sequence[Sighted], decisions: Sequence[Decision]) -> dict[str, str]:
+    """Each wording of a habit, with the key that the habit is kept under. The user's word beats any guess."""
+    keys = _guessed([seen.mention for seen in sighted if seen.daily])
+    habits = {key: key for key in keys | {seen.mention.key for seen in sighted if seen.has("habit")}}
+    for decision in decisions:
+        if decision.action in ("habit", "task"):
+            wordings = [squeeze(text) for text in decision.other.split("\n")]
+            habits = {key: kept for key, kept in habits.items() if key not in wordings}
+            habits |= dict.fromkeys(wordings if decision.action == "habit" else (), wordings[0])
+    return habits

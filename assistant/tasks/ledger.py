@@ -1,34 +1,41 @@
 """The ledger: every task, as a pure function of the mentions in notes and the user's decisions."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import pairwise
 
 from sqlmodel import Session, col, select
 
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.store import chats, notes, state
-from assistant.store.sources import InNote, Place, resolve
+from assistant.store.sources import InNote, resolve
 from assistant.store.tables import Decision
 from assistant.tasks.habits import find_habits
-from assistant.tasks.replay import Replay, Sighted
+from assistant.tasks.mentions import Sighted
+from assistant.tasks.register import Register
+from assistant.tasks.replay import Decided, Replay
 from assistant.tasks.task import CLOSED, LIVE, Task
 from assistant.text.terms import squeeze
 from assistant.vault.survey import brain_folder
 
+# From Friday to Monday. A longer gap between active days is time off.
+LONGEST_PAUSE_DAYS = 3
+
 
 @dataclass(eq=False)
 class Ledger:
-    replay: Replay
+    register: Register
     # Days on which the user wrote, said or decided anything.
     active_days: list[date]
 
     @cached_property
     def tasks(self) -> list[Task]:
-        return list(self.replay.tasks.values())
+        return list(self.register.tasks.values())
 
     @cached_property
     def dated(self) -> list[Task]:
@@ -41,16 +48,26 @@ class Ledger:
 
     def listed(self, *, everything: bool = False) -> list[Task]:
         """Oldest first, with habits at the end."""
-        shown = (task for task in self.tasks if everything or task in self.replay.live)
+        shown = (task for task in self.tasks if everything or task in self.register.live)
         return sorted(shown, key=lambda task: (task.habit, task.first_day))
+
+    def with_id(self, id: str) -> Task | None:
+        return self.register.by_id.get(id)
+
+    def with_text(self, text: str) -> Task | None:
+        return self.register.by_key.get(squeeze(text))
+
+    def find(self, id: str, text: str) -> Task | None:
+        """The task that had this id and this text when they were stored."""
+        return self.register.find(id, text)
 
     def named(self, name: str) -> Task:
         """The task that the user means by an id or by words from its text."""
-        replay, words = self.replay, squeeze(name)
-        if task := replay.tasks.get(words) or replay.merged.get(words) or replay.by_key.get(words):
+        words = squeeze(name)
+        if task := self.with_id(words) or self.with_text(name):
             return task
         # Something shaped like an id that is none must not close a task that happens to contain it.
-        by_words = len(words) >= (3 if words.isascii() else 2) and not re.fullmatch(r"[a-z]\d\w\w|\d+", words)
+        by_words = len(words) >= (3 if words.isascii() else 2) and not re.fullmatch(r"[a-z]\d[a-z\d]{2}|\d+", words)
         found = [t for t in self.tasks if by_words and t.status not in CLOSED and words in squeeze(t.text)]
         found = [task for task in found if task.status in LIVE] or found
         if len(found) == 1:
@@ -59,33 +76,34 @@ class Ledger:
             raise StewardError(f"{name!r} fits {len(found)} tasks: {', '.join(t.id for t in found[:6])}. Give an id.")
         raise StewardError(f"There is no task {name!r}. `steward tasks --all` lists the ids.")
 
+    def days_carried(self, task: Task, day: date) -> int:
+        """Its age on a day, with each stretch of time off counted as one day."""
+        between = self.active_days[bisect_right(self.active_days, task.first_day) : bisect_right(self.active_days, day)]
+        gaps = ((later - earlier).days for earlier, later in pairwise([task.first_day, *between, day]))
+        return sum(gap if gap <= LONGEST_PAUSE_DAYS else 1 for gap in gaps)
+
 
 def _build(session: Session, brain: tuple[str, ...], today: date) -> Ledger:
-    sighted: dict[str, list[Sighted]] = defaultdict(list)
     last = today.isoformat()
-    for mention, path, role in notes.all_mentions(session):
-        if mention.day <= last:
-            place = InNote(path, mention.number, mention.heading)
-            sighted[mention.day].append(Sighted(mention, place, role == "daily", path.startswith(brain)))
-    decided: dict[date, list[tuple[Decision, Place | None]]] = defaultdict(list)
+    every = [
+        Sighted(mention, InNote(path, mention.number, mention.heading), role == "daily", path.startswith(brain))
+        for mention, path, role in notes.all_mentions(session)
+        if mention.day <= last
+    ]
+    sighted: dict[date, list[Sighted]] = defaultdict(list)
+    for seen in every:
+        sighted[date.fromisoformat(seen.mention.day)].append(seen)
     decisions = session.exec(select(Decision).order_by(col(Decision.id))).all()
+    decided: dict[date, list[Decided]] = defaultdict(list)
     for decision in decisions:
-        decided[min(decision.day, today)].append((decision, resolve(session, decision.source)))
-
-    every = [seen for day in sighted.values() for seen in day]
-    daily = [seen.mention for seen in every if seen.daily]
-    habits = find_habits(daily, sorted({mention.day for mention in daily}))
-    habits |= {seen.mention.key for seen in every if "habit" in seen.mention.marks}
-    for decision in (decision for decision in decisions if decision.action in ("habit", "task")):
-        keys = {squeeze(text) for text in decision.other.split("\n")}
-        habits = habits | keys if decision.action == "habit" else habits - keys
+        decided[min(decision.day, today)].append(Decided(decision, resolve(session, decision.source)))
 
     active = sorted(d for d in notes.days_written(session) | chats.days_chatted(session) | set(decided) if d <= today)
-    late = (text for seen in every for text in (seen.mention.ticked, seen.mention.closed) if text and text <= last)
-    replay = Replay(habits, active, today)
-    for day in sorted({*map(date.fromisoformat, {*sighted, *late}), *decided, today}):
-        replay.play(day, sighted.get(day.isoformat(), []), decided.get(day, []))
-    return Ledger(replay, active)
+    ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
+    replay = Replay(find_habits(every, decisions), active, today)
+    for day in sorted({*sighted, *decided, *ticked_late, today}):
+        replay.play(day, sighted.get(day, ()), decided.get(day, ()))
+    return Ledger(replay.register, active)
 
 
 def ledger(home: Home) -> Ledger:

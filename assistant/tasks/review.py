@@ -1,6 +1,5 @@
 """A period's tasks as they stood at its end."""
 
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from assistant.store.tables import Plan
 from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
 
-STUCK_DEFERRALS, STUCK_DAYS, STUCK_ACTIVE_DAYS = 3, 7, 5
+STUCK_DEFERRALS, STUCK_DAYS = 3, 7
 
 
 class Entry(NamedTuple):
@@ -55,9 +54,24 @@ def is_stuck(book: Ledger, task: Task, day: date) -> bool:
         return False
     if sum(deferred <= day for deferred in task.deferrals) >= STUCK_DEFERRALS:
         return True
-    awaited = max(step.due or date.min, step.planned or date.min) >= day
-    active = bisect_right(book.active_days, day) - bisect_left(book.active_days, task.first_day)
-    return not awaited and not task.in_brain and (day - task.first_day).days > STUCK_DAYS and active > STUCK_ACTIVE_DAYS
+    return step.awaited_until < day and not task.in_brain and book.days_carried(task, day) > STUCK_DAYS
+
+
+def _streak(task: Task, step: Step, period: Period, end: date, present: set[date]) -> Streak | None:
+    # One day is too short for a rate, so a day's page looks back over seven.
+    since = end - 6 * DAY if period.kind == "day" else period.start
+    ticks = sum(since <= tick <= end for tick in task.ticks)
+    if not ticks or (step.status == "dormant" and period.kind == "day"):
+        return None
+    # A day of the open week that has no note yet is not a day missed.
+    last = end - DAY if end < period.end and end not in present else end
+    return Streak(task, step, ticks, max((last - since).days + 1, ticks), end in task.ticks)
+
+
+def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date]) -> bool:
+    """Whether the user gave it a day in this stretch, and was there on that day."""
+    days = (day for earlier in task.steps if earlier.day <= end for day in (earlier.planned, earlier.due) if day)
+    return (step.day >= start or step.status in LIVE) and any(start <= day <= end and day in present for day in days)
 
 
 def review(home: Home, period: Period, until: date) -> Review:
@@ -67,38 +81,30 @@ def review(home: Home, period: Period, until: date) -> Review:
         plans = session.exec(select(Plan).where(col(Plan.day).between(start, end))).all()
     # A plan made for a day on which the user was away is nothing they failed at.
     present = set(book.active_days)
-    planned = {item.task for plan in plans if plan.day in present for item in plan.items if item.kind == "task"}
+    items = (item for plan in plans if plan.day in present for item in plan.items if item.kind == "task")
+    planned = {book.with_id(item.task) or book.with_text(item.title) for item in items}
     for task in book.dated:
-        if task.steps[0].day > end or (task.now.day < start and task.status not in LIVE):
+        over = task.now.day < start and task.status not in LIVE
+        if over or not (step := task.on(end)):
             continue
-        step = task.on(end)
-        assert step
         if task.habit:
-            # One day is too short for a rate, so a day's page looks back over seven.
-            since = end - 6 * DAY if period.kind == "day" else start
-            ticks = sum(since <= tick <= end for tick in task.ticks)
-            # A day of the open week that has no note yet is not a day missed.
-            last = end - DAY if end == until < period.end and end not in present else end
-            if ticks and (step.status != "dormant" or period.kind != "day"):
-                found.habits.append(Streak(task, step, ticks, max((last - since).days + 1, ticks), end in task.ticks))
+            found.habits += filter(None, [_streak(task, step, period, end, present)])
             continue
         closed = task.closed_on(end)
         if step.undated or (step.status in CLOSED and closed not in period):
             continue
         entry = Entry(task, step, ((closed or end) - task.first_day).days, closed)
-        meant = (day for s in task.steps if s.day <= end for day in (s.planned, s.due) if day and start <= day <= end)
-        if task.id in planned or ((step.day >= start or step.status in LIVE) and any(day in present for day in meant)):
+        if task in planned or _was_meant(task, step, start, end, present):
             found.planned += 1
             found.planned_done += step.status == "done"
         if step.status in CLOSED:
             (found.done if step.status == "done" else found.dropped).append(entry)
         elif step.status in LIVE:
-            coming = step.planned is not None and step.planned > end
             if not step.intention:
                 found.open.append(entry)
-                found.stuck |= {task} if is_stuck(book, task, end) else set()
-            if coming and step.day >= start:
+            if step.planned and step.planned > end and step.day >= start:
                 found.next.append(entry)
+    found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}
     found.open.sort(key=lambda entry: (entry.task not in found.stuck, entry.step.day < start, -entry.age))
     found.done.sort(key=lambda entry: entry.closed or end)
     return found

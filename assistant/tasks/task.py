@@ -26,6 +26,11 @@ class Step(NamedTuple):
     # Found in a note with no telling when it was written, so no day's work.
     undated: bool = False
 
+    @property
+    def awaited_until(self) -> date:
+        """The last day that it is due on or meant for."""
+        return max(self.due or date.min, self.planned or date.min)
+
 
 @dataclass(slots=True, eq=False)
 class Task:
@@ -43,6 +48,8 @@ class Task:
     # The last daily note that held it, and whether that copy was closed.
     in_note: date | None = None
     closed_in_note: bool = False
+    # How many lines have closed it. Reopening remembers the count, to tell a newer tick from the one it undid.
+    ticks_in_notes: int = 0
 
     @property
     def now(self) -> Step:

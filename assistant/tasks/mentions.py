@@ -1,0 +1,178 @@
+"""What the lines in notes do to the ledger: which task each one means, and what it says of it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.store.notes import Mention
+from assistant.store.sources import InNote
+from assistant.tasks.dormancy import CarryOver
+from assistant.tasks.register import Register
+from assistant.tasks.task import CLOSED, LIVE, Step, Task
+from assistant.tasks.wording import one_clear_match
+from assistant.text.terms import squeeze
+
+REWORDED_WITHIN_DAYS = 30
+
+
+def _day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+@dataclass(slots=True)
+class Sighted:
+    """A mention, and what kind of note it is in."""
+
+    mention: Mention
+    place: InNote
+    daily: bool
+    in_brain: bool
+
+    def has(self, mark: str) -> bool:
+        return mark in self.mention.marks
+
+    @property
+    def key(self) -> str:
+        """A very short text needs its parent to say what it is, and each round of a recurring task is its own."""
+        mention = self.mention
+        short = len(mention.key) <= (7 if mention.key.isascii() else 3)
+        key = f"{squeeze(mention.parent)}/{mention.key}" if short and mention.parent else mention.key
+        return f"{key}@{mention.due or mention.planned}" if self.has("recurring") else key
+
+    def closed_later(self, day: date, today: date) -> date | None:
+        """The day of a tick that was added, or dated, after the line's own day."""
+        mention = self.mention
+        if mention.status not in CLOSED:
+            return None
+        later = min(max(_day(mention.ticked) or day, _day(mention.closed) or day), today)
+        return later if later > day else None
+
+
+class Mentions:
+    def __init__(self, register: Register, today: date) -> None:
+        self.register, self.today = register, today
+        self.carry_over = CarryOver(register)
+        self._late_ticks: dict[date, list[tuple[Task, Sighted]]] = defaultdict(list)
+
+    def play(self, day: date, sighted: Sequence[Sighted]) -> None:
+        register = self.register
+        # A task that is there in its old words has not been reworded.
+        named = {task for seen in sighted if (task := register.by_key.get(seen.key))}
+        in_note = []
+        # Open before closed, so that a tick has the last word; plans last, as they speak of tomorrow.
+        for seen in sorted(sighted, key=lambda seen: (seen.has("intention"), seen.mention.status in CLOSED)):
+            habit = register.habits.get(seen.mention.key)
+            later = None if habit else seen.closed_later(day, self.today)
+            status = "open" if later else seen.mention.status
+            task = self._task_of(seen, day, status, named)
+            named.add(task)
+            self._take(task, seen, day, status)
+            if later:
+                self._late_ticks[later].append((task, seen))
+            if seen.daily and not seen.has("intention") and not task.habit:
+                task.in_note, task.closed_in_note = day, status in CLOSED
+                in_note.append(task)
+        self.carry_over.next_note(day, in_note)
+        for task, seen in self._late_ticks.pop(day, ()):
+            self._tick_late(register.by_id[task.id], seen, day)
+
+    def _task_of(self, seen: Sighted, day: date, status: str, named: set[Task]) -> Task:
+        register, habit = self.register, self.register.habits.get(seen.mention.key)
+        key = habit or seen.key
+        task = register.by_key.get(key)
+        if task and self._is_new_work(task, seen, day, status):
+            task = None
+        elif not task and seen.daily and not habit and not seen.has("recurring"):
+            task = self._reworded(seen, day, named)
+        task = register.by_key[key] = task or self._begin(key, seen, day)
+        if habit:
+            register.by_key[seen.mention.key] = task
+        return task
+
+    def _is_new_work(self, task: Task, seen: Sighted, day: date, status: str) -> bool:
+        """Whether the text of a closed task, met again, is a second piece of work."""
+        if task.habit or task.status not in CLOSED or seen.has("undated") or seen.has("ahead"):
+            return False
+        if seen.has("intention"):
+            return True
+        copied = seen.daily and task.in_note is not None and task.in_note in (self.carry_over.last_note, day)
+        if status in CLOSED:
+            return seen.daily and task.closed_in_note and not copied and not seen.mention.closed
+        return not copied and task.now.day < day
+
+    def _reworded(self, seen: Sighted, day: date, named: set[Task]) -> Task | None:
+        """The task that has just gone missing, and that this line continues in other words."""
+        intention = seen.has("intention")
+        candidates = [
+            task
+            for task in self.register.recent
+            if (intention or task not in named) and (day - task.last_seen).days <= REWORDED_WITHIN_DAYS
+        ]
+        if not intention:
+            # A copy of a task that was closed elsewhere may be reworded too.
+            candidates += [task for task in self.carry_over.left_open if task.status in CLOSED and task not in named]
+        return one_clear_match(seen.mention.text, candidates, worded=seen.has("worded"))
+
+    def _begin(self, key: str, seen: Sighted, day: date) -> Task:
+        # An earlier sighting that left no mention behind was moved here, as Rollover does.
+        opened = _day(seen.mention.opened) if key not in self.register.by_key else None
+        first = Step(day, "open", seen.mention.text, intention=seen.has("intention"), undated=seen.has("undated"))
+        task = self.register.create(key, first, opened or day)
+        if opened and not seen.daily:
+            task.steps.insert(0, first._replace(day=opened, place=seen.place, undated=True))
+        return task
+
+    def _take(self, task: Task, seen: Sighted, day: date, status: str) -> None:
+        task.places.append(seen.place)
+        task.priority |= seen.has("priority")
+        task.in_brain |= seen.in_brain
+        task.worded |= seen.has("worded")
+        task.ticks_in_notes += status in CLOSED
+        if task.habit:
+            self._take_habit(task, seen, day, status)
+        elif task.status not in CLOSED or self._reopens(task, seen, day, status):
+            self._take_work(task, seen, day, status)
+
+    def _reopens(self, task: Task, seen: Sighted, day: date, status: str) -> bool:
+        """Only taking a tick back does. The open copy of a task that was closed elsewhere is merely stale."""
+        unticked = seen.daily and status in LIVE and task.closed_in_note and task.in_note != day
+        return unticked and not seen.has("ahead")
+
+    def _take_habit(self, task: Task, seen: Sighted, day: date, status: str) -> None:
+        if status == "done" and not seen.has("undated"):
+            task.ticks.add(_day(seen.mention.closed) or day)
+        # The template goes on listing a habit that was dropped; only a tick takes it up again.
+        if task.status != "dropped" or status == "done":
+            task.last_seen = day
+            status = "done" if day in task.ticks else "open"
+            self.register.step(task, day, status=status, text=seen.mention.text, place=seen.place)
+
+    def _take_work(self, task: Task, seen: Sighted, day: date, status: str) -> None:
+        mention, now, intention = seen.mention, task.now, seen.has("intention")
+        due, planned = _day(mention.due), _day(mention.planned)
+        if due and now.due and due > now.due and status in LIVE:
+            task.deferrals.append(day)
+        task.last_seen = day
+        # A plan to go on with real work gives it a day, and leaves its words and its status alone.
+        only_plans = intention and not now.intention
+        self.register.step(
+            task,
+            day,
+            status=now.status if intention and status in LIVE and now.status in LIVE else status,
+            text=now.text if only_plans else mention.text,
+            place=now.place if only_plans else seen.place,
+            due=due or now.due,
+            planned=max(planned, now.planned) if planned and now.planned else planned or now.planned,
+            intention=intention and now.intention,
+            undated=seen.has("undated") and (now.undated or status in CLOSED),
+        )
+        if status in CLOSED and (mention.closed or not seen.has("undated")):
+            self.register.close(task, min(_day(mention.closed) or day, day), status, seen.place)
+
+    def _tick_late(self, task: Task, seen: Sighted, day: date) -> None:
+        task.ticks_in_notes += 1
+        if task.status not in CLOSED:
+            # With no date of its own, the tick counts for the last day that the task was written down.
+            closed = _day(seen.mention.closed) or task.last_seen
+            self.register.close(task, min(closed, day), seen.mention.status, seen.place)

@@ -1,0 +1,102 @@
+"""All the tasks met so far in a replay, and the few ways in which one can change."""
+
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from hashlib import blake2b
+from typing import Any
+
+from assistant.store.sources import Place
+from assistant.tasks.task import CLOSED, LIVE, Step, Task
+from assistant.tasks.wording import one_clear_match
+from assistant.text.terms import squeeze
+
+MOST_CANDIDATES = 60
+SHORTEST_ID = 4
+# Without the signs that look like one another.
+_LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
+
+
+class Register:
+    def __init__(self, habits: Mapping[str, str]) -> None:
+        """`habits` leads from each wording of a habit to the key that it is kept under."""
+        self.habits = habits
+        self.tasks: dict[str, Task] = {}
+        # Also the ids of tasks that were merged into another.
+        self.by_id: dict[str, Task] = {}
+        # The latest task with each normalised text.
+        self.by_key: dict[str, Task] = {}
+        self.live: dict[Task, None] = {}
+        # Unfinished tasks that a new wording may continue, the most recently seen last.
+        self.recent: dict[Task, None] = {}
+        self._occurrences: Counter[str] = Counter()
+
+    def find(self, id: str, text: str) -> Task | None:
+        """What is stored names its task twice, since editing the first mention changes the id."""
+        known = self.by_id.get(id) or self.by_key.get(squeeze(text))
+        return known or one_clear_match(text, self.recent, worded=False)
+
+    def _new_id(self, key: str) -> str:
+        """From the text alone, so that a rebuilt database gives the same."""
+        self._occurrences[key] += 1
+        seed = blake2b(f"{key}#{self._occurrences[key]}".encode(), digest_size=16).digest()
+        # A digit in second place keeps an id from ever being a word.
+        alphabets = [_LETTERS, _DIGITS] + [_DIGITS + _LETTERS] * (len(seed) - 2)
+        name = "".join([signs[byte % len(signs)] for signs, byte in zip(alphabets, seed, strict=True)])
+        return next(name[:n] for n in range(SHORTEST_ID, len(name)) if name[:n] not in self.by_id)
+
+    def create(self, key: str, step: Step, first_day: date) -> Task:
+        task = Task(self._new_id(key), first_day, [step], step.day, habit=key in self.habits)
+        self.tasks[task.id] = self.by_id[task.id] = self.by_key[key] = task
+        self._file(task)
+        return task
+
+    def step(self, task: Task, day: date, **changes: Any) -> None:
+        """Change a task from a day on. A day keeps only its last step."""
+        now = task.now
+        if day <= now.day:
+            task.steps.pop()
+        task.steps.append(now._replace(day=max(day, now.day), **changes))
+        self._file(task)
+
+    def _file(self, task: Task) -> None:
+        self.live.pop(task, None)
+        self.recent.pop(task, None)
+        now = task.now
+        if now.status in LIVE or (task.habit and now.status == "done"):
+            self.live[task] = None
+        if now.status not in CLOSED and not task.habit and not now.undated:
+            self.recent[task] = None
+            if len(self.recent) > MOST_CANDIDATES:
+                del self.recent[next(iter(self.recent))]
+
+    def close(self, task: Task, day: date, status: str, place: Place | None) -> None:
+        """Close a task as of a day that may be past."""
+        closed = task.now._replace(day=day, status=status, place=place or task.now.place, undated=False)
+        task.steps = [*(step for step in task.steps if step.day < day), closed]
+        task.first_day = min(task.first_day, day)
+        if task.habit and status == "done":
+            task.ticks.add(day)
+        self._file(task)
+
+    def merge(self, day: date, task: Task, other: Task) -> None:
+        task.first_day = min(task.first_day, other.first_day)
+        task.places += other.places
+        task.ticks |= other.ticks
+        task.deferrals += other.deferrals
+        task.priority |= other.priority
+        task.in_brain |= other.in_brain
+        if other.in_note and (not task.in_note or other.in_note > task.in_note):
+            task.in_note, task.closed_in_note = other.in_note, other.closed_in_note
+        if other.status == "done" and task.habit:
+            task.ticks.add(other.done_day or day)
+        elif other.status == "done" and task.status != "done":
+            self.close(task, other.done_day or day, "done", other.now.place)
+        elif other.status in LIVE and task.status not in CLOSED:
+            due, planned = task.now.due or other.now.due, task.now.planned or other.now.planned
+            self.step(task, day, status=other.status, due=due, planned=planned)
+        for names in (self.by_id, self.by_key):
+            names.update({name: task for name, known in names.items() if known is other})
+        self.live.pop(other, None)
+        self.recent.pop(other, None)
+        del self.tasks[other.id]
