@@ -144,7 +144,9 @@ class Settings(BaseSettings):
     language: Literal["zh", "en"] = Field(default="zh", description="The language of pages and prompts: zh or en.")
     timezone: ZoneInfo = Field(default=ZoneInfo("UTC"), description="Your time zone, such as Asia/Shanghai.")
     day_starts_at: Clock = Field(default=time(4), description="A chat before this time belongs to the evening before.")
-    backfill_days: int = Field(default=14, ge=0, description="Active days before the first run that get pages.")
+    backfill_days: int = Field(
+        default=14, ge=0, le=3650, description="Active days before the first run that get pages."
+    )
     daily_token_cap: int = Field(default=200_000, ge=0, description="Background tokens a day, reasoning included.")
     vault: Vault
     chat: Model = Field(default=Model(), description="Nothing leaves this machine until a model is named here.")

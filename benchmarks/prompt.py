@@ -1,18 +1,19 @@
 """How long building a prompt takes with years of chats and notes stored.
 
-    python -m benchmarks.prompt [MESSAGES] [NOTES]
+python -m benchmarks.prompt [MESSAGES] [NOTES]
 """
 
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from assistant.chat.turn import Chat
 from assistant.importers.saving import import_chats
-from assistant.store import chats
 from benchmarks.measure import figure, percentile
 from benchmarks.synthetic import Prose, write_chats, write_vault
+from tests.server import Server
 from tests.world import World
 
 TURNS = 200
@@ -28,25 +29,27 @@ def fill(folder: Path, messages: int, notes: int) -> World:
 
 
 def time_prompts(world: World) -> list[float]:
-    """Messages of 20 to 300 characters, every fifth naming a date. Each is stored with a reply, as in a chat."""
-    home, prose, chat, times = world.home, Prose(), Chat(world.home), []
-    for turn in range(TURNS):
-        if turn % 12 == 0 and turn < 48:
-            chat.new_topic()
-        text = ("上周三" if turn % 5 == 0 else "") + prose.paragraph((1, 1, 2, 4, 11)[turn % 7 % 5])
-        began = time.perf_counter()
-        chat.prompt(text)
-        times.append(1000 * (time.perf_counter() - began))
-        with home.db.write() as session:
-            for role, said in (("user", text), ("assistant", prose.paragraph(4))) if turn < 48 else ():
-                chats.add(session, chat.conversation, role, said, home.now(), home.today())
+    """Messages of 25 to 280 characters, every fifth naming a date. Each is then sent, so the window fills and folds."""
+    prose, times = Prose(), []
+    with closing(Server()) as server:
+        server.will("chat", *(prose.paragraph(4) for _ in range(TURNS)))
+        world.use(server)
+        chat = Chat(world.home)
+        for turn in range(TURNS):
+            if turn % 40 == 0:
+                chat.new_topic()
+            text = ("上周三" if turn % 5 == 0 else "") + prose.paragraph((1, 1, 2, 4, 11)[turn % 7 % 5])
+            began = time.perf_counter()
+            chat.prompt(text)
+            times.append(1000 * (time.perf_counter() - began))
+            list(chat.send(text))
+            chat.upkeep.wait()
     return times
 
 
 def main(messages: int = 100_000, notes: int = 10_000) -> None:
     with TemporaryDirectory() as folder:
         world = fill(Path(folder), messages, notes)
-        world.restart()
         times = time_prompts(world)
         world.home.db.close()
         figure(f"Building a prompt, {messages:,} messages and {notes:,} notes, p50", percentile(times, 0.5), "ms")

@@ -122,13 +122,11 @@ class Checker:
         kept = [
             sentence
             for sentence in sentences(claim.text)[:MOST_OVERVIEW_SENTENCES]
-            if any(self.likeness(sentence))
-            and not invents(sentence, known)
-            and not self.closes_open_work(sentence, "overview", everything)
+            if not invents(sentence, known) and not self.closes_open_work(sentence, "overview", everything)
         ]
         text = (" " if claim.text.isascii() else "").join(kept)
         cited = self.citations(claim._replace(text=text)) or [n for n, like in enumerate(self.likeness(text)) if like]
-        return self.made("overview", text, cited) if kept else None
+        return self.made("overview", text, cited) if kept and any(self.likeness(text)) else None
 
     def point(self, claim: Claim) -> Point | None:
         if claim.kind == "overview":

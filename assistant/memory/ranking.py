@@ -13,6 +13,7 @@ from assistant.text.terms import query_terms
 # A term in more rows than this says little and costs much, so it finds no candidates on its own.
 COMMON = 2000
 MOST_TERMS, MOST_SINGLE_CHARACTERS, MOST_ROWS = 40, 3, 8000
+SHORT_QUESTION_TERMS = 10
 # A reply is about its question, and a line about the lines around it. By where the term stands, from the row.
 NEIGHBOURS = {-2: 0.4, -1: 0.65, 1: 0.5, 2: 0.35}
 # And, less so, about whatever its whole conversation or note is about.
@@ -34,10 +35,11 @@ class Ranking:
         ordered = sorted(terms, key=lambda term: -terms[term])
         words = [term for term in ordered if not _is_character(term)]
         counts = {term: index.count(session, term, COMMON) for term in _spread(words, MOST_TERMS, terms)}
-        # A single character is slow to look up, and only needed where no word with it was found.
+        # A single character is slow to look up, and only needed in a short question, where no word with it was found.
         found = "".join(term for term, count in counts.items() if count and terms[term] == 1)
         lone = [term for term in ordered if _is_character(term) and (terms[term] == 1 or term not in found)]
-        fetched = {term: index.rows_with(session, [term], COMMON) for term in lone[:MOST_SINGLE_CHARACTERS]}
+        is_short = sum(terms[word] == 1 for word in words) <= SHORT_QUESTION_TERMS
+        fetched = {term: index.rows_with(session, [term], COMMON) for term in lone[: MOST_SINGLE_CHARACTERS * is_short]}
         counts |= {term: len(rows) for term, rows in fetched.items()}
         room = MOST_ROWS
         for term in sorted(filter(counts.get, counts), key=counts.__getitem__):

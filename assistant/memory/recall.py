@@ -71,7 +71,7 @@ class _Question:
         weight = 1.0
         # "Project: …" or "Name: …" says whom the whole passage is about.
         if (prefix := _PREFIX.match(passage.text)) and fold(prefix[1]) in self.folded:
-            weight *= 1.5
+            weight *= 2
         if (self.about_me and passage.voice == "assistant") or passage.voice in _BOILERPLATE:
             weight *= 0.8
         # Very short passages say little, and very long ones match anything.
