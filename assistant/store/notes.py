@@ -11,6 +11,8 @@ from assistant.store import index
 from assistant.store.database import sql, sql_many
 
 REPEAT_NOTES = 30
+# The roles of notes that have a row but no lines.
+UNREAD = ("ignored", "unreadable")
 
 
 class Note(NamedTuple):
@@ -51,7 +53,7 @@ class Mention(NamedTuple):
     text: str
     parent: str
     status: str
-    # Space-separated: habit, intention, worded, priority, recurring, undated, ahead.
+    # Space-separated: habit, intention, worded, priority, recurring, deferred, undated, ahead.
     marks: str
     section: str
     heading: str

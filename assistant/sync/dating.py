@@ -1,156 +1,202 @@
 """One note's lines and tasks, each with the day it was written."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from sqlmodel import Session
 
 from assistant.periods import DAY, Period
 from assistant.store import index, notes
 from assistant.store.notes import Line, Mention, Note
+from assistant.sync.timing import Sighting
 from assistant.text.fingerprint import fingerprint
+from assistant.text.masking import mask
 from assistant.text.terms import dice, squeeze
 from assistant.vault.note import NoteLine, ParsedNote
+from assistant.vault.spans import Span, span_of
 from assistant.vault.survey import Template
 from assistant.vault.task_lines import TaskLine
 
 # Above this likeness a new line is a correction of one that just went, and keeps its day.
 SAME_LINE = 0.85
 MOST_COMPARED = 40
-
-
-@dataclass(frozen=True)
-class Sighting:
-    """When a change to a note happened, as far as can be told."""
-
-    day: date
-    # The date on the wall: in the small hours, "today's note" is not one made in advance.
-    calendar_day: date
-    # The day that a line never seen before counts for; None if it is not a day's work.
-    day_of_new: Callable[[str], date | None]
+_LINK_TEXT = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_NUMBER = re.compile(r"\d+")
 
 
 def _iso(day: date | None) -> str | None:
     return day.isoformat() if day else None
 
 
-def _key(note: Note, line: NoteLine, status: str | None = None) -> str:
+def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
+    """Names a line by its words, wherever it stands."""
     if not line.tasks:
-        return fingerprint(squeeze(line.text))
+        return fingerprint(line.letters)
     # Two projects may each have a "write tests"; in daily notes it is one task, carried.
-    section = "" if note.day else line.section
+    section = "" if dated else line.section
     return fingerprint(*(squeeze(task.text) for task in line.tasks), status or line.tasks[0].status, section)
 
 
-def _kind(line: NoteLine, template: Template, note: Note) -> str:
-    if not line.tasks:
-        return "template" if line.kind == "text" and template.holds(squeeze(line.text)) else line.kind
-    task = line.tasks[0]
-    if squeeze(task.text) in template.tasks and (note.day or task.status == "open"):
-        return "habit" if note.day else "template"
-    return "habit" if line.kind == "habit" else "intention" if task.plan and task.status == "open" else task.status
+def _shown(line: NoteLine) -> str:
+    return "；".join(task.text for task in line.tasks) or line.text
 
 
-def _corrected(text: str, kind: str, raw: str, gone: list[Line]) -> Line | None:
-    """The removed line that this one replaces with a typo mended, or with a link that Obsidian renamed."""
-    links = [squeeze(link) for link in re.findall(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]", raw)]
-    squeezed = squeeze(text)
-    for old in (old for old in gone if old.kind == kind):
-        before = squeeze(old.text)
-        if dice(squeezed, before) > SAME_LINE and re.findall(r"\d+", squeezed) == re.findall(r"\d+", before):
-            return old
-        for head, _, tail in (squeezed.partition(link) for link in links if link):
-            if len(head + tail) >= 2 and before.startswith(head) and before.endswith(tail):
-                return old
-    return None
+def has_new_text(session: Session, parsed: ParsedNote) -> bool:
+    keys = {_key(line, dated=False) for line in parsed.lines if line.text}
+    return len(notes.first_seen(session, keys)) < len(keys)
 
 
-def _planned(task: TaskLine, day: date) -> date | None:
-    labelled = {"plan_today": day, "plan_tomorrow": day + DAY, "plan_next_week": Period.week(day).end + DAY}
-    return task.dates.get("planned") or labelled.get(task.plan)
+def _is_correction(line: NoteLine, before: str) -> bool:
+    """Whether a line is an earlier one with a typo mended, or with a link that Obsidian renamed."""
+    now = squeeze(_shown(line)) if line.tasks else line.letters
+    if dice(now, before) > SAME_LINE and _NUMBER.findall(now) == _NUMBER.findall(before):
+        return True
+    links = filter(None, map(squeeze, _LINK_TEXT.findall(line.raw)[:MOST_COMPARED]))
+    around = (now.partition(link) for link in links)
+    return any(len(head + tail) >= 2 and before.startswith(head) and before.endswith(tail) for head, _, tail in around)
 
 
-def record_note(
-    session: Session,
-    note: Note,
-    parsed: ParsedNote,
-    template: Template,
-    seen: Sighting,
-    raw: str,
-    is_new: bool,
-) -> None:
-    """Replace what is stored of a note, keeping the day of all that was there before."""
-    old = [] if is_new else notes.lines_of(session, note.id)
-    old_mentions = [] if is_new else notes.mentions_of(session, note.id)
-    found = [(line, _key(note, line), _kind(line, template, note)) for line in parsed.lines if line.text]
-    keys = {key for _, key, _ in found}
-    known = notes.first_seen(session, keys | {_key(note, line, "open") for line in parsed.lines if line.tasks})
-    before = {line.key: line for line in old}
-    gone = [line for line in old if line.key not in keys and line.number][:MOST_COMPARED]
-    earlier = {mention.key: mention for mention in old_mentions}
-    ahead = note.day is not None and note.day > seen.calendar_day.isoformat()
+class Dating:
+    """Replaces what is stored of a note, keeping the day of all that was there before."""
 
-    title = note.path.rpartition("/")[2][:-3]
-    lines = [Line(index.row_id(index.LINE, note.id, 0), fingerprint(title), note.day, False, "title", title, "", "")]
-    mentions = []
-    for line, key, kind in found:
-        day = note.day or known.get(key)
-        if not note.day and key not in known:
-            replaced = _corrected(line.text, kind, line.raw, gone) if gone else None
-            day = replaced.day if replaced else _iso(seen.day_of_new(line.raw))
-        untouched = kind == "habit" and line.tasks[0].status != "done"
-        own = (kind == "text" or bool(line.tasks)) and kind != "template" and not untouched
-        # Written before its day came: a plan, not what happened.
-        early = own and (ahead or (key in before and before[key].kind == kind and not before[key].own))
-        text = "；".join(task.text for task in line.tasks) or line.text
-        row = index.row_id(index.LINE, note.id, line.number)
-        lines.append(Line(row, key, day, own and not early, kind, text, line.section, line.heading))
-        for task in line.tasks if kind != "template" else ():
-            marks = task.marks | {mark for mark in ("habit", "intention") if kind == mark}
-            marks |= {"ahead"} if early else set() if day else {"undated"}
-            opened = _iso(task.dates.get("opened")) or known.get(_key(note, line, "open"))
-            mentions.append(_mention(note, line, task, marks, day, opened, earlier.get(squeeze(task.text)), seen))
-    if not note.day and {mention.key for mention in mentions} <= earlier.keys() and parsed.lines:
-        # Clearing finished tasks out of a project note does not undo them.
-        whole = squeeze(raw) if old_mentions else ""
-        cleared = (m for m in old_mentions if m.status == "done" and m.key not in whole)
-        mentions += [mention._replace(number=None) for mention in cleared if "undated" not in mention.marks]
-    notes.replace_content(session, note.id, old, lines if found else [], mentions)
-    notes.remember_seen(session, ((line.key, line.day) for line in lines[1:] if line.key not in known))
+    def __init__(
+        self, session: Session, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, *, is_new: bool
+    ) -> None:
+        self.session, self.note, self.parsed, self.template, self.seen = session, note, parsed, template, seen
+        self.keyed = [(line, _key(line, dated=bool(note.day))) for line in parsed.lines if line.text]
+        self.old_lines = [] if is_new else notes.lines_of(session, note.id)
+        self.old_mentions = [] if is_new else notes.mentions_of(session, note.id)
+        self.line_before = {line.key: line for line in self.old_lines}
+        self.mention_before = {mention.key: mention for mention in self.old_mentions}
+        keys = {key for _, key in self.keyed}
+        self.first_seen = notes.first_seen(session, keys | {self._open_key(x) for x in parsed.lines if x.tasks})
+        removed = [line for line in self.old_lines if line.key not in keys and line.number][:MOST_COMPARED]
+        self.removed = [(line, squeeze(line.text)) for line in removed]
 
+    def hides_stored_text(self) -> bool:
+        """Whether text that is in the database is now excluded."""
+        if self.note.role == "ignored":
+            return bool(self.old_lines)
+        hidden = {_shown(line) for line in self.parsed.excluded}
+        return any(line.text in hidden for line in self.old_lines)
 
-def _mention(
-    note: Note,
-    line: NoteLine,
-    task: TaskLine,
-    marks: set[str],
-    day: str | None,
-    opened: str | None,
-    before: Mention | None,
-    seen: Sighting,
-) -> Mention:
-    day = day or (before.day if before else seen.day.isoformat())
-    ticked = None
-    if before and task.status in ("done", "dropped"):
-        ticked = before.ticked if before.status == task.status else seen.day.isoformat()
-    if before and not note.day:
-        opened = opened or before.opened or before.day
-    return Mention(
-        note.id,
-        line.number,
-        squeeze(task.text),
-        task.text,
-        task.parent,
-        task.status,
-        " ".join(sorted(marks)),
-        line.section,
-        line.heading,
-        day,
-        opened if opened and opened < day else None,
-        ticked if ticked and ticked > day else None,
-        _iso(task.dates.get("closed")),
-        _iso(task.dates.get("due")),
-        _iso(_planned(task, date.fromisoformat(day))),
-    )
+    def record(self) -> None:
+        lines, mentions = [], []
+        for line, key in self.keyed:
+            stored, found = self._date(line, key)
+            lines.append(stored)
+            mentions += found
+        mentions += self._cleared(mentions)
+        notes.remember_seen(self.session, ((line.key, line.day) for line in lines if line.key not in self.first_seen))
+        notes.replace_content(self.session, self.note.id, self.old_lines, lines and [self._title(), *lines], mentions)
+
+    @cached_property
+    def _span(self) -> Span | None:
+        return None if self.note.day else span_of(self.note.path)
+
+    def _title(self) -> Line:
+        title = mask(self.note.path.rpartition("/")[2][:-3])
+        row = index.row_id(index.LINE, self.note.id, 0)
+        return Line(row, fingerprint(title), self.note.day, False, "title", title, "", "")
+
+    def _open_key(self, line: NoteLine) -> str:
+        return _key(line, dated=bool(self.note.day), status="open")
+
+    def _date(self, line: NoteLine, key: str) -> tuple[Line, list[Mention]]:
+        day = self._day(line, key)
+        planned = self._planned(line.tasks[0].plan, day) if line.tasks else None
+        kind = self._kind(line, planned)
+        tasks = line.tasks if kind not in ("text", "template") else ()
+        own = kind == "text" or (bool(tasks) and (kind != "habit" or tasks[0].status == "done"))
+        early = own and self._is_written_ahead(key, kind)
+        marks = {kind} & {"habit", "intention"} | ({"ahead"} if early else set() if day else {"undated"})
+        row = index.row_id(index.LINE, self.note.id, line.number)
+        stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading)
+        return stored, [self._mention(line, task, marks, day, planned) for task in tasks]
+
+    def _day(self, line: NoteLine, key: str) -> str | None:
+        """None for text that was there before we looked."""
+        if self.note.day or key in self.first_seen:
+            return self.note.day or self.first_seen[key]
+        # A tick is news, however little of the line it changes.
+        kinds = (line.kind, line.tasks[0].status) if line.tasks else (line.kind,)
+        corrected = next((old for old, text in self.removed if old.kind in kinds and _is_correction(line, text)), None)
+        return corrected.day if corrected else _iso(self.seen.day_of_new(line.number))
+
+    def _planned(self, label: str, day: str | None) -> date | None:
+        """The day that a plan label means. "Tomorrow" means nothing unless it is known when it was written."""
+        if label == "plan_next_week" and self._span and self._span.is_week:
+            return self._span.end + DAY
+        if not label or not day:
+            return None
+        written = date.fromisoformat(day)
+        return {"plan_today": written, "plan_tomorrow": written + DAY}.get(label) or Period.week(written).end + DAY
+
+    def _kind(self, line: NoteLine, planned: date | None) -> str:
+        if not line.tasks:
+            return "template" if line.kind == "text" and self.template.holds(line.letters) else line.kind
+        task = line.tasks[0]
+        if squeeze(task.text) in self.template.tasks and (self.note.day or task.status == "open"):
+            return "habit" if self.note.day else "template"
+        if line.kind == "habit":
+            return "habit"
+        if task.plan and task.status == "open" and (planned or "worded" in task.marks):
+            # With no box, only the label made it a task.
+            return "intention" if planned else "text"
+        return task.status
+
+    def _is_written_ahead(self, key: str, kind: str) -> bool:
+        """Written before its day came, a line is a plan and not what happened. It stays so when the day comes."""
+        if not self.note.day:
+            return False
+        before = self.line_before.get(key)
+        was_ahead = before is not None and (before.kind, before.day) == (kind, self.note.day) and not before.own
+        return was_ahead or self.note.day > self.seen.calendar_day.isoformat()
+
+    def _mention(
+        self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None, planned: date | None
+    ) -> Mention:
+        key, today = squeeze(task.text), self.seen.day
+        before = self.mention_before.get(key)
+        # With no known day, a task dates from the period that its note is named for, or from when we met it.
+        day = written or (before.day if before else today.isoformat())
+        if self._span and not written:
+            day = self._span.nearest(date.fromisoformat(day)).isoformat()
+        opened = _iso(task.dates.get("opened")) or self.first_seen.get(self._open_key(line))
+        if before and not self.note.day:
+            opened = opened or before.opened or before.day
+        ticked = None
+        if before and task.status in ("done", "dropped"):
+            ticked = before.ticked if before.status == task.status else today.isoformat()
+        if written and "deferred" in task.marks:
+            planned = date.fromisoformat(written) + DAY
+        return Mention(
+            note_id=self.note.id,
+            number=line.number,
+            key=key,
+            text=task.text,
+            parent=task.parent,
+            status=task.status,
+            marks=" ".join(sorted(task.marks | marks)),
+            section=line.section,
+            heading=line.heading,
+            day=day,
+            opened=opened if opened and opened < day else None,
+            ticked=ticked if ticked and ticked > day else None,
+            closed=_iso(task.dates.get("closed")),
+            due=_iso(task.dates.get("due")),
+            planned=_iso(task.dates.get("planned") or planned),
+        )
+
+    def _cleared(self, mentions: list[Mention]) -> list[Mention]:
+        """Clearing finished tasks out of a project note does not undo them."""
+        finished = [old for old in self.old_mentions if old.status == "done" and "undated" not in old.marks]
+        if not finished or self.note.day or not self.parsed.lines or self.hides_stored_text():
+            return []
+        present = {mention.key for mention in mentions}
+        hidden = {line.section for line in self.parsed.excluded}
+        # One that went as another finished task came was reworded, not cleared.
+        reworded = any(mention.status == "done" and mention.key not in self.mention_before for mention in mentions)
+        cleared = (old for old in finished if old.key not in present and old.section not in hidden)
+        return [old._replace(number=None) for old in cleared if not (reworded and old.number)]

@@ -3,44 +3,51 @@
 import re
 
 MASK = "•••"
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.S)
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----|\Z)", re.S
+)
 _KEY = re.compile(
-    r"""(?<![A-Za-z0-9])(?:
-        [spr]k[-_](?=[\w-]{0,200}[0-9A-Z])[\w-]{16,} | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
-      | xox[abprs]-[\w-]{10,} | (?:AKIA|ASIA|LTAI|AKID)[A-Za-z0-9]{12,} | AIza[\w-]{30,} | hf_[A-Za-z0-9]{30,}
-      | eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]{8,} | [0-9a-f]{32}\.[A-Za-z0-9]{16}
+    r"""(?=[0-9A-Za-z])(?<![A-Za-z0-9])(?:
+        [spr]k[-_](?=[\w-]{0,60}?[0-9A-Z])[\w-]{16,} | gh[pousr]_\w{20,} | github_pat_\w{20,} | glpat-[\w-]{16,}
+      | xox[abprs]-[\w-]{10,} | (?:AKIA|ASIA|LTAI|AKID)[A-Za-z0-9]{12,} | AIza[\w-]{30,}
+      | (?:hf|gsk|npm|ntn)_[A-Za-z0-9]{30,} | [0-9a-f]{32}\.[A-Za-z0-9]{16}
+      | (?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{8,}
     )""",
     re.X | re.A,
 )
-_LABELLED = re.compile(
-    r"""(?P<label>(?:(?P<password>pass(?:word|wd|phrase|code)|pwd|密码|口令)
-          |secret|token|(?:api|access|secret|private)[ _-]?key|密钥|秘钥|令牌)
-        (?:["'*`]{0,2}[ \t]{0,9}(?P<sign>[:：=＝]{1,2})|[ ]?(?:is|是|为|改成了?|改为)|(?=[ ]))[ \t*]{0,9}["'`“]?
-      | Bearer[ ])
-    (?P<value>(?:(?!["'`,;])[!-~]){4,})""",
-    re.X | re.I,
-)
 _IN_URL = re.compile(r"(://[^\s:/@]{0,100}:)[^\s@/]{1,200}(?=@)")
-_HINT = re.compile(r"pass|pwd|secret|token|key|bearer|[密秘口令]")
 
-
-def _hide(match: re.Match[str]) -> str:
-    value = match["value"].rstrip(".!?)")
-    mixed = bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value))
-    # "token: 2000" and "the password is hashed" are study notes, not secrets.
-    if match["password"]:
-        secret = bool(match["sign"]) or (len(value) >= 6 and bool(re.search(r"[\d@#$%]", value)))
-    else:
-        secret = len(value) >= 8 and (mixed or (bool(match["sign"]) and len(value) >= 16))
-    return match["label"] + MASK if secret else match[0]
+_PASSWORD = "(?:pass(?:word|wd|phrase|code)|pwd|密码|口令)"
+_TOKEN = "(?:secret|token|(?:api|access|secret|private|app)[ _-]?key|密钥|秘钥|令牌|授权码)"
+_GAP = r"""[ \t\u3000*]{0,9}+"""
+_SIGN = rf"""["'*`]{{0,2}}{_GAP}[:：=＝]{{1,2}}+{_GAP}"""
+# "The password is", "密码 ", or the next cell of a table.
+_WORD = rf"(?:[ ]?(?:is\b|是|为|改成了?|改为)[:：]?|[ ]{{0,30}}\||(?=[ ])){_GAP}"
+_QUOTE = """["'`“]?"""
+_CHAR = r"""(?:(?!["'`,;])[!-~０-９Ａ-Ｚａ-ｚ]|[,;](?=[!#-&(-~]))"""
+_HAS_DIGIT, _HAS_LETTER = (rf"(?={_CHAR}{{0,40}}?{kind})" for kind in (r"[\d@#$%]", "[a-z]"))
+# Each is a label, which stays, and a value. "token: 2000" and "the password is hashed" are study notes.
+_LABELLED = [
+    re.compile(f"({label}){value}", re.I)
+    for label, value in (
+        (_PASSWORD + _SIGN + '["“]', r'[^"”\n]{4,100}(?=["”])'),
+        (_PASSWORD + _SIGN + _QUOTE, _CHAR + "{4,}+"),
+        (_PASSWORD + _WORD + _QUOTE, _HAS_DIGIT + _CHAR + "{6,}+"),
+        (_TOKEN + _SIGN + _QUOTE, _CHAR + "{16,}+"),
+        (f"{_TOKEN}(?:{_SIGN}|{_WORD}){_QUOTE}|bearer ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),
+        ("authorization: basic ", _CHAR + "{8,}+"),
+    )
+]
+_HINT = re.compile(r"pass|pwd|secret|token|key|bearer|basic|密[码钥]|秘钥|口令|令牌|授权码")
 
 
 def mask(text: str) -> str:
     """Keeps the number of lines, so that a note can be masked before it is parsed."""
+    if "PRIVATE KEY" in text:
+        text = _PRIVATE_KEY.sub(lambda found: MASK + "\n" * found[0].count("\n"), text)
     text = _KEY.sub(MASK, text)
     if "://" in text:
         text = _IN_URL.sub(rf"\1{MASK}", text)
-    if _HINT.search(text.lower()):
-        text = _PRIVATE_KEY.sub(lambda found: MASK + "\n" * found[0].count("\n"), text)
-        text = _LABELLED.sub(_hide, text)
+    for labelled in _LABELLED if _HINT.search(text.lower()) else ():
+        text = labelled.sub(rf"\1{MASK}", text)
     return text

@@ -2,10 +2,12 @@
 
 import re
 
-_EMBED = re.compile(r"!\[\[[^\]]{0,500}\]\]|!\[[^\]]{0,500}\]\([^)]{0,2000}\)")
-_WIKILINK = re.compile(r"\[\[(?:[^\]|]{0,500}\|)?([^\]]{0,500})\]\]")
-_LINK = re.compile(r"\[([^\]]{0,500})\]\([^)]{0,2000}\)")
-_EMPHASIS = re.compile(r"(?<![A-Za-z0-9])(\*\*|==)(?=\S)(.{1,500}?)(?<=\S)\1(?![A-Za-z0-9])|`+([^`]{1,500})`+")
+# No part may run past the next opening mark, so that a line of nothing but marks takes linear time.
+_LABEL, _TARGET = r"[^\[\]]*+", r"\([^()]*+(?:\([^()]*+\)[^()]*+)?\)"
+_EMBED = re.compile(rf"!\[\[{_LABEL}\]\]|!\[{_LABEL}\]{_TARGET}")
+_WIKILINK = re.compile(rf"\[\[(?:[^\[\]|]*+\|)?({_LABEL})\]\]")
+_LINK = re.compile(rf"\[({_LABEL})\]{_TARGET}")
+_EMPHASIS = re.compile(r"(?<![A-Za-z0-9])(\*\*|==)(?=\S)((?:(?!\1).)++)(?<=\S)\1(?![A-Za-z0-9])|(?<!`)`++([^`]++)`++")
 _SENTENCE_END = re.compile(
     r"(?<=[。！？])(?![。！？”’」）)!?])|(?<=[。！？][”」])|(?<=……)(?![…。，”])"
     r"|(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[A-Z][a-z]\.)(?<!^\d\.)\s+(?=[A-Z\u4e00-\u9fff])"

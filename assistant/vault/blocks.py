@@ -1,50 +1,78 @@
 """Which lines of a note are not its owner's prose: code, tables, comments and pasted prompts."""
 
 import re
-
-from markdown_it import MarkdownIt
+from functools import cache
+from typing import TYPE_CHECKING
 
 from assistant.text.language import cue
+from assistant.text.terms import squeeze
 
-_MARKDOWN = MarkdownIt("commonmark", {"maxNesting": 130}).enable("table")
-_MARKDOWN.disable(["inline", "text_join", "html_block", "lheading", "reference"])
-_COMMENT_OR_CODE = re.compile(r"`[^`]*`|%%|<!--")
-_PROSE_END = re.compile(r"[。！？…]\s*$|\w \w+ \w+[.!?]\s*$")
-_TRIPLE_QUOTE = re.compile(r'''(?:^\s*|[=(:：]\s*)[frb]{0,2}("""|\'\'\')''')
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_MAY_HOLD_BLOCKS = re.compile(r"```|~~~|\t|    |\|[ :]*-|-[ :]*\|")
+_COMMENT_OR_CODE = re.compile(r"`[^`\n]*`|%%|<!--")
+_CLOSERS = {"%%": "%%", "<!--": "-->"}
+_PROSE_END = re.compile(r"[。！？…]$|\w \w+ \w+[.!?]$")
+_TRIPLE_QUOTE = re.compile(r'''(?:^\s*+|[=(:：]\s*+)[frb]{0,2}("""|\'\'\')''')
 _IN_PROMPT = re.compile(r"\s*(?:\d+[.、)]|[-*+] (?!\[.\])|【)|.*\{\{?\s*\w+\s*\}")
 _HEADING = re.compile(r"#{1,6}\s|[一二三四五六七八九十]+、")
 
 
-def code_and_tables(lines: list[str]) -> dict[int, str]:
+@cache
+def _markdown() -> "MarkdownIt":
+    # Imported late, since most commands parse no note.
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 130}).enable("table")
+    return parser.disable(["inline", "text_join", "html_block", "lheading", "reference"])
+
+
+def code_and_tables(text: str) -> dict[int, str]:
+    """Rows, from 0. Parsing costs more than all the rest of reading, so plain notes go without."""
     kinds: dict[int, str] = {}
-    for token in _MARKDOWN.parse("\n".join(lines)):
+    lines = text.split("\n")
+    for token in _markdown().parse(text) if _MAY_HOLD_BLOCKS.search(text) else ():
         if token.map and token.type in ("fence", "code_block", "table_open"):
             for row in range(*token.map):
                 # People indent paragraphs too.
-                if token.type != "code_block" or not _PROSE_END.search(lines[row]):
+                if token.type != "code_block" or not _PROSE_END.search(lines[row].rstrip()[-60:]):
                     kinds[row] = "table" if token.type == "table_open" else "code"
     return kinds
 
 
-def blank_comments(lines: list[str], kinds: dict[int, str]) -> None:
-    closer = ""
-    for row, line in enumerate(lines):
-        if not closer and (kinds.get(row) == "code" or ("%%" not in line and "<!--" not in line)):
+def without_comments(text: str, kinds: dict[int, str]) -> str:
+    """Keeps the number of lines."""
+    last = {opener: text.rfind(closer) for opener, closer in _CLOSERS.items()}
+    kept, kept_from, at, row = [], 0, 0, 0
+    while match := _COMMENT_OR_CODE.search(text, at):
+        row += text.count("\n", at, match.start())
+        (start, at), opener = match.span(), match[0]
+        if opener not in _CLOSERS or kinds.get(row) == "code":
             continue
-        kept, at = "", 0
-        while at < len(line):
-            if closer:
-                end = line.find(closer, at)
-                at, closer = (len(line), closer) if end < 0 else (end + len(closer), "")
-            elif match := _COMMENT_OR_CODE.search(line, at):
-                # "100%%" in the middle of a line opens nothing unless the line closes it.
-                lone = match[0] == "%%" and line[: match.start()].strip(" \t>") and line.find("%%", match.end()) < 0
-                closer = "" if lone else {"%%": "%%", "<!--": "-->"}.get(match[0], "")
-                kept += line[at : match.start() if closer else match.end()]
-                at = match.end()
-            else:
-                kept, at = kept + line[at:], len(line)
-        lines[row] = kept
+        before = text[start - 1 : start]
+        if at <= last[opener] and not (opener == "%%" and before.isdigit() and not _closes_in_line(text, at)):
+            end = text.index(_CLOSERS[opener], at) + len(_CLOSERS[opener])
+        elif before in ("", "\n"):
+            # As in Obsidian, a comment that opens a line and never closes takes the rest of the note.
+            end = len(text)
+        else:
+            continue
+        breaks = text.count("\n", start, end)
+        kept += [text[kept_from:start], "\n" * breaks]
+        kept_from, at, row = end, end, row + breaks
+    return "".join([*kept, text[kept_from:]])
+
+
+def _closes_in_line(text: str, at: int) -> bool:
+    """Tells `100%% sure` from `page 3%%check this%%`."""
+    return "\n" not in text[at : text.index("%%", at)]
+
+
+def _opens_a_role(line: str) -> bool:
+    """Whether "You are my assistant" starts the line, or follows a colon."""
+    role = cue("pasted_prompt").search(line)
+    return role is not None and not squeeze(re.split("[:：]", line[: role.start()])[-1])
 
 
 def pasted_rows(lines: list[str], kinds: dict[int, str]) -> set[int]:
@@ -62,7 +90,7 @@ def pasted_rows(lines: list[str], kinds: dict[int, str]) -> set[int]:
                 end = next((n + 1 for n in range(end, len(lines)) if quote[1] in lines[n]), end)
             if row and lines[row - 1].startswith("# ") and "=" in line:
                 rows.add(row - 1)
-        elif (role := cue("pasted_prompt").search(line)) and re.fullmatch(r"(?:.*[:：])?\W*", line[: role.start()]):
+        elif _opens_a_role(line):
             while end < len(lines) and not _HEADING.match(lines[end]):
                 if lines[end].strip() and not lines[end - 1].strip() and not _IN_PROMPT.match(lines[end]):
                     break

@@ -20,7 +20,10 @@ _IN_FOLDERS = ("YYYY/M/D", "YYYY/MMMM/D", "YYYY/MM-MMMM/D", "YYYY-MM/D", "YYYY/M
 # Formats that only a name's siblings can tell apart.
 _RIVALS = (("D-M-YYYY", "M-D-YYYY"), ("DD-MM-YY", "MM-DD-YY", "YY-MM-DD"))
 _DRESSING = re.compile(rf"[\W_]*(?:({WEEKDAY})[\W_]*)?(?:日记|日志|日报|daily|journal)?", re.I)
-_HAS_DATE = re.compile(r"\d[-./年月]\d|\d{8}|\d{4}\D.*\d|\d\D+\d{4}")
+_DIGIT = re.compile(r"\d")
+_HAS_DATE = re.compile(r"\d{8}|\d\D+\d")
+_OTHER_SEPARATOR = re.compile(r"(?<=\d)[._–](?=\d)")
+_YEAR_FOLDER = re.compile(r"\d{4}(?:-\d\d)?/")
 _YEAR = re.compile(r"(?<!\d)(20\d\d)(?!\d)")
 
 
@@ -29,6 +32,8 @@ class Layout:
     folder: str
     format: str
     origin: str
+    # Set for the steward itself, so no name can overrule it.
+    certain: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Dated:
         """The day, and a remark. With no year anywhere, it is the nearest such day up to `latest`."""
         if self.written.year:
             return self.written.in_year(self.written.year), self.remark
-        created = re.search(r"^\S*(?:date|creat|日期|创建)[^:\n]*:\W*(20\d\d)", properties, re.M | re.I)
+        created = re.search(r"^\S{0,20}(?:date|creat|日期|创建)[^:\n]{0,20}:\W{0,9}(20\d\d)", properties, re.M | re.I)
         if year := (_YEAR.findall(path) or (created.groups() if created else [])):
             return self.written.in_year(int(year[-1])), self.remark
         days = (self.written.in_year(year) for year in range(latest.year, latest.year - 9, -1))
@@ -131,42 +136,57 @@ def _settle(names: dict[str, str], rivals: Sequence[str], today: date, days: Day
         )
 
 
+def _is_contradicted(layout: Layout, stems: Iterable[str]) -> bool:
+    """Whether names show the other order of day and month, and none shows this one."""
+    found = (find_date(layout.format.rpartition("/")[2], stem.rpartition("/")[2]) for stem in stems)
+    written = [match[0] for match in found if match]
+    swapped = any(w.month > 12 >= w.day for w in written)
+    return swapped and not any(w.day > 12 >= w.month for w in written)
+
+
+def _is_believed(layout: Layout, paths: Sequence[str]) -> bool:
+    year_first = layout.format.rpartition("/")[2].startswith("YYYY")
+    return layout.certain or year_first or not _is_contradicted(layout, (path[:-3] for path in paths))
+
+
+def _by_settings(path: str, layouts: Sequence[Layout]) -> tuple[Layout, Dated] | None:
+    """The layout whose folder holds the note goes first; a format still settles notes that were moved."""
+    ordered = sorted(layouts, key=lambda layout: not _inside(path, layout.folder))
+    return next(((layout, dated) for layout in ordered if (dated := _by_layout(path[:-3], layout))), None)
+
+
+def _by_name(stem: str, name: str) -> Dated | None:
+    in_name = _PLAIN if _HAS_DATE.search(name) else ()
+    in_folders = _IN_FOLDERS if _YEAR_FOLDER.search(stem) else ()
+    found = chain((_read(form, name) for form in in_name), (_read(form, stem) for form in in_folders))
+    return next(filter(None, found), None)
+
+
 def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, today: date) -> Days:
     """Settings describe the next note, not the old ones, so names that they miss are read on their own."""
-    days = Days()
+    days, used = Days(), set()
+    numbered = [path for path in paths if _inside(path, only_in) and _DIGIT.search(path)]
+    believed = [layout for layout in layouts if _is_believed(layout, numbered)]
     siblings: dict[str, dict[str, str]] = defaultdict(dict)
-    used = set()
-    for path in paths:
+    for path in numbered:
         stem = unicodedata.normalize("NFKC", path[:-3])
-        if not _inside(path, only_in) or not re.search(r"\d", stem):
-            continue
-        # The layout whose folder holds the note goes first; a format still settles notes that were moved.
-        for layout in sorted(layouts, key=lambda layout: not _inside(path, layout.folder)):
-            if dated := _by_layout(path[:-3], layout):
-                days.dated[path] = dated
-                used |= {layout} if _inside(path, layout.folder) else set()
-                break
-        else:
-            if not _HAS_DATE.search(stem):
-                continue
-            name = re.sub(r"(?<=\d)[._](?=\d)", "-", stem.rpartition("/")[2])
-            found = chain((_read(form, name) for form in _PLAIN), (_read(form, stem) for form in _IN_FOLDERS))
-            if dated := next(filter(None, found), None):
-                days.dated[path] = dated
-            else:
-                siblings[path.partition("/")[0] if "/" in path else ""][path] = name
+        name = _OTHER_SEPARATOR.sub("-", stem.rpartition("/")[2])
+        if matched := _by_settings(path, believed):
+            layout, days.dated[path] = matched
+            used |= {layout} if _inside(path, layout.folder) else set()
+        elif dated := _by_name(stem, name):
+            days.dated[path] = dated
+        elif _HAS_DATE.search(name):
+            siblings[path.partition("/")[0] if "/" in path else ""][path] = name
     for names in siblings.values():
         for rivals in _RIVALS:
             _settle({p: name for p, name in names.items() if p not in days.dated}, rivals, today, days)
-    for path, dated in list(days.dated.items()):
-        if not _possible(dated):
-            del days.dated[path]
-            if dated.daily:
-                days.undated[path] = "its name is not a real date"
-    days.stale = [
-        f"{layout.origin} names {layout.format} in {layout.folder or 'the vault'}, but no note there matches; "
-        "daily notes were found by their names."
-        for layout in layouts[:1]
-        if layout not in used and days.dated
-    ]
+    for path in [path for path, dated in days.dated.items() if not _possible(dated)]:
+        if days.dated.pop(path).daily:
+            days.undated[path] = "its name is not a real date"
+    if layouts and layouts[0] not in used and days.dated:
+        days.stale.append(
+            f"{layouts[0].origin} names {layouts[0].format} in {layouts[0].folder or 'the vault'}, "
+            "but the notes there do not match; daily notes were found by their names."
+        )
     return days

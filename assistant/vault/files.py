@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from assistant.text.prose import CONTROL
 from assistant.vault.note import Unreadable
 
 MOST_BYTES = 2_000_000
+_NOT_TEXT = "not UTF-8; if it is text, save it again as UTF-8"
 _LEFTOVER = re.compile(
     r"conflicted copy|\.sync-conflict-|-NSConflict|-冲突-|冲突副本|^conflict-files-obsidian-git|^~syncthing~",
     re.I,
@@ -28,12 +30,19 @@ class Listing:
     unlisted: list[str] = field(default_factory=list)
 
 
+def _composed(name: str) -> str:
+    """macOS may store `é` as two characters, and a setting spell it as one."""
+    return unicodedata.normalize("NFC", name)
+
+
 @cache
 def _excluding(patterns: tuple[str, ...]) -> re.Pattern[str]:
     """As in .gitignore: a name with no slash matches at any depth, and a folder takes all that is in it."""
     forms = []
     for pattern in patterns:
-        name = pattern.replace("\\", "/").removeprefix("./").strip("/").removesuffix("/**").removeprefix("**/")
+        name = (
+            _composed(pattern).replace("\\", "/").removeprefix("./").strip("/").removesuffix("/**").removeprefix("**/")
+        )
         places = ("", "*/") if "/" not in name or pattern.startswith("**/") else ("",)
         for spelling in {name, name.replace("[", "[[]")} if name else ():
             forms += [translate(place + spelling + end) for place in places for end in ("", ".md", "/*")]
@@ -41,7 +50,7 @@ def _excluding(patterns: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def is_excluded(path: str, patterns: Sequence[str]) -> bool:
-    return bool(_excluding(tuple(patterns)).match(path))
+    return bool(_excluding(tuple(patterns)).match(_composed(path)))
 
 
 def require_vault(vault: Path) -> None:
@@ -51,7 +60,6 @@ def require_vault(vault: Path) -> None:
 
 def list_notes(vault: Path, exclude: Sequence[str], start: str = "") -> Listing:
     listing = Listing()
-    excluding = _excluding(tuple(exclude))
     folders = [start + "/" if start else ""]
     while folders:
         folder = folders.pop()
@@ -69,15 +77,17 @@ def list_notes(vault: Path, exclude: Sequence[str], start: str = "") -> Listing:
                         folders.append(path + "/")
                     elif not name.lower().endswith(".md") or not entry.is_file():
                         continue
-                    elif excluding.match(path):
+                    elif exclude and is_excluded(path, exclude):
                         listing.skipped[path] = "excluded by vault.exclude"
                     elif _LEFTOVER.search(name):
                         listing.skipped[path] = "a sync-conflict copy"
-                    elif name.endswith(".excalidraw.md"):
+                    elif name.lower().endswith(".excalidraw.md"):
                         listing.skipped[path] = "a drawing"
                     else:
-                        stat = entry.stat()
-                        listing.stamps[path] = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+                        # It may have been deleted since the folder was listed.
+                        with suppress(FileNotFoundError):
+                            stat = entry.stat()
+                            listing.stamps[path] = f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
         except OSError:
             listing.unlisted.append(folder)
     return listing
@@ -100,14 +110,21 @@ def read_text(vault: Path, path: str) -> str:
             raise Unreadable(f"larger than {MOST_BYTES // 1_000_000} MB")
         text = file.read_text("utf-8-sig")
     except UnicodeDecodeError:
-        raise Unreadable("not UTF-8; save it again as UTF-8") from None
+        raise Unreadable(_NOT_TEXT) from None
     except FileNotFoundError:
         raise
     except OSError as error:
         raise Unreadable(error.strerror or str(error)) from None
     if "\0" in text:
-        raise Unreadable("not UTF-8; save it again as UTF-8")
+        raise Unreadable(_NOT_TEXT)
     return text
+
+
+def text_or_nothing(vault: Path, path: str) -> str:
+    try:
+        return read_text(vault, path)
+    except (Unreadable, FileNotFoundError):
+        return ""
 
 
 def write_text(vault: Path, path: str, text: str) -> None:

@@ -9,6 +9,8 @@ from pathlib import Path
 # More notes than this in one commit or one day is an import or a reformat, not a day's work.
 MOST_NOTES_AT_ONCE = 30
 TIMEOUT_SECONDS = 120
+# Whatever the user's own git settings say.
+_PLAIN_PATCHES = "-p -M -U0 --no-color --no-ext-diff --no-textconv --no-show-signature --date-order"
 
 
 def git(vault: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
@@ -32,28 +34,10 @@ def line_mark(line: str) -> int:
     return hash(line.strip().lstrip("\ufeff"))
 
 
-def lines_added(vault: Path, since: str) -> dict[int, int | None]:
+def lines_added(vault: Path, since: str, own_folder: str) -> dict[int, int | None]:
     """When each line was first committed after the commit `since`; None if that commit was not a day's work."""
-    command = [
-        "git",
-        "-C",
-        str(vault),
-        "log",
-        "-p",
-        "-M",
-        "-U0",
-        "--no-color",
-        "--no-ext-diff",
-        "--no-textconv",
-    ]
-    command += [
-        "--format=%x00%at %P",
-        "--ignore-missing",
-        "HEAD",
-        *([f"^{since}"] if since else []),
-        "--",
-        "*.md",
-    ]
+    command = ["git", "-C", str(vault), "log", *_PLAIN_PATCHES.split(), "--format=%x00%at %P", "--ignore-missing"]
+    command += ["HEAD", *([f"^{since}"] if since else []), "--", "*.md", f":(exclude,literal){own_folder}"]
     times: dict[int, int | None] = {}
     added: list[int] = []
     when, files = None, 0

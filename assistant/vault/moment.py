@@ -10,10 +10,10 @@ from assistant.text.language import word_list
 _TOKEN = re.compile(
     r"\[([^\]]*)\]|\\(.)|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DD?|d{1,4}|[Ww]o|WW?|ww?|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
 )
-_MONTHS_EN = [name.lower() for name in word_list("months", "en")]
-_MONTHS = {
+_ENGLISH = [name.lower() for name in word_list("months", "en")]
+MONTHS = {
     name: number
-    for number, (en, zh) in enumerate(zip(_MONTHS_EN, word_list("months", "zh"), strict=True), start=1)
+    for number, (en, zh) in enumerate(zip(_ENGLISH, word_list("months", "zh"), strict=True), start=1)
     for name in (en, en[:3], zh, f"{number}月")
 }
 _WEEKDAYS = {
@@ -36,7 +36,7 @@ _FIELDS = {
     "DD": ("day", r"\d\d"),
     "D": ("day", r"\d\d?"),
     "Do": ("day", r"\d\d?(?:st|nd|rd|th|日)"),
-    **dict.fromkeys(["MMM", "MMMM"], ("month", "|".join(sorted(_MONTHS, key=len, reverse=True)))),
+    **dict.fromkeys(["MMM", "MMMM"], ("month", "|".join(sorted(MONTHS, key=len, reverse=True)))),
     **dict.fromkeys(["dd", "ddd", "dddd"], ("weekday", "|".join(sorted(_WEEKDAYS, key=len, reverse=True)))),
 }
 _LOCALE_FORMATS = {"L": ("MM/DD/YYYY", "YYYY/MM/DD"), "LL": ("MMMM D, YYYY", "YYYY年M月D日")}
@@ -97,7 +97,7 @@ def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
     year = int(values["year"]) if "year" in values else None
     written = Written(
         year + 2000 if year is not None and year < 100 else year,
-        _MONTHS.get(values["month"]) or int(values["month"]),
+        MONTHS.get(values["month"]) or int(values["month"]),
         int(values["day"].rstrip("stndrh日")),
         _WEEKDAYS.get(values.get("weekday", "")),
     )

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from typing import NamedTuple
 
-from assistant.text.language import cue
+from assistant.text.language import HAN, cue
 from assistant.text.masking import mask
 from assistant.text.prose import plain, printable, without_links
-from assistant.text.terms import fold, squeeze
+from assistant.text.terms import squeeze
 from assistant.vault import blocks
 from assistant.vault.moment import WEEKDAY
+from assistant.vault.outline import LABEL_LEVEL, NUMBERED_LEVEL, PLAIN_LEVEL, Outline
 from assistant.vault.properties import MOST_NESTING, Properties, read_properties
 from assistant.vault.task_lines import (
     BLOCK_ID,
@@ -25,18 +26,23 @@ from assistant.vault.task_lines import (
     worded,
 )
 
-_MARKER = r"[-*+－•]\s+|\d{1,9}(?:[.)]\s+|[、．）]\s*)"
-_SHAPE = re.compile(rf"(?P<indent>[ \t\u3000>]*)(?P<marker>(?:{_MARKER})*)(?P<body>.*)", re.S)
-_TOO_DEEP = re.compile(rf"^(?:[ \t]*+(?:>|[-*+] |\d{{1,9}}[.)] )){{{MOST_NESTING + 1}}}[^-*\n]", re.M)
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
+MOST_LINES = 100_000
+_MARKER = rf"[-*+－＊＋•]\s+|\d{{1,9}}(?:[.)]\s+|[、）]\s*|．(?!\d)\s*|\.(?=[{HAN}]))"
+_SHAPE = re.compile(rf"(?P<indent>[\s>＞]*)(?P<marker>(?:{_MARKER})*+)(?P<body>.*)")
+# A rule may be any number of dashes with spaces between.
+_TOO_DEEP = re.compile(rf"^(?![-* \t]*$)(?:[ \t]*+(?:>|[-*+][ \t]|\d{{1,9}}[.)][ \t])){{{MOST_NESTING + 1}}}", re.M)
+_HEADING = re.compile(r" {0,3}([#＃]{1,6})\s+(.*)")
+_UNDERLINE = re.compile(r"(?:(=)=+|--+)\s*")
 _PLAIN_HEADING = re.compile(r"[一二三四五六七八九十]{1,3}[、．.]\s*([^。！？，]{1,30})$")
 _NUMBERED = re.compile(r"\d{1,2}、\s*")
 _CALLOUT = re.compile(r"\[!([^\]]{1,30})\][+-]?\s*(.*)")
 _BOLD = re.compile(r"\*\*[^*]{1,40}\*\*")
+_SENTENCE_MARK = re.compile("[。！？，．,.!?]")
+_PLAN_BREAK = re.compile(r"[;；]|(?:^|\s)\d[.、．]\s?(?=\D)")
 _URL = re.compile(r"<?https?://\S+|<[^<>]{1,300}>")
-_NOT_PROSE = re.compile(r"[!-~]{60,}$|<%.*%>$|[\w -]{1,30}::|(?:<<<<<<<|>>>>>>>) ")
-_ONLY_A_DATE = re.compile(rf"[\d\W年月日号]+(?:{WEEKDAY})?\W*", re.I)
-PLAIN_LEVEL, NUMBERED_LEVEL, LABEL_LEVEL = 7, 8, 9
+# Ciphertext, Templater, a Dataview field, a merge conflict's marker.
+_NOT_PROSE = re.compile(r"[!-~]{60,}+$|<%.*%>$|[\w -]{1,30}::|(?:<<<<<<<|>>>>>>>) ")
+_ONLY_A_DATE = re.compile(rf"[\d\W年月日号]++(?:{WEEKDAY})?\W*", re.I)
 
 
 class Unreadable(Exception):
@@ -48,6 +54,8 @@ class NoteLine:
     number: int
     raw: str
     text: str
+    # The text's letters and digits, by which it is compared.
+    letters: str
     # text, task, habit, mood, heading, label, link, quote, code or table.
     kind: str
     section: str
@@ -59,7 +67,8 @@ class NoteLine:
 class ParsedNote:
     properties: Properties
     lines: list[NoteLine] = field(default_factory=list)
-    has_excluded_section: bool = False
+    # Only for telling whether they were stored before their heading was excluded.
+    excluded: list[NoteLine] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -68,21 +77,27 @@ class Reading:
     exclude_headings: tuple[str, ...] = ()
 
 
-@dataclass(slots=True)
-class _Scope:
-    """A heading, a label or a list item, which says something of the lines below it."""
-
-    level: int
-    title: str
-    meaning: str
-    excluded: bool
-    is_task: bool = False
-
-
-@cache
-def _excluding(words: tuple[str, ...]) -> re.Pattern[str]:
-    forms = [re.escape(word) for word in (fold(word).strip("# ") for word in words) if word]
-    return re.compile("|".join(rf"(?<![a-z]){f}s?(?![a-z])" if f.isascii() else f for f in forms) or "(?!)")
+def read_note(text: str, reading: Reading, path: str = "") -> ParsedNote:
+    """Raises Unreadable. Secrets are masked and excluded sections set apart before anything else sees them."""
+    properties = read_properties(text)
+    note = ParsedNote(properties)
+    if properties.ignore or properties.is_drawing:
+        return note
+    if text.count("\n") > MOST_LINES:
+        raise Unreadable(f"more than {MOST_LINES:,} lines")
+    body = "\n" * text.count("\n", 0, properties.end) + mask(printable(text[properties.end :]))
+    if _TOO_DEEP.search(body):
+        raise Unreadable(f"nested more than {MOST_NESTING} deep")
+    kinds = blocks.code_and_tables(body)
+    lines = blocks.without_comments(body, kinds).split("\n")
+    kinds.update(dict.fromkeys(blocks.pasted_rows(lines, kinds), "quote"))
+    reader = _Reader(note, lines, reading)
+    for row in range(len(lines)):
+        reader.read(row, kinds.get(row))
+    if _is_clipping(path, properties):
+        for found in note.lines:
+            found.kind, found.tasks = "quote", ()
+    return note
 
 
 def _is_clipping(path: str, properties: Properties) -> bool:
@@ -92,145 +107,179 @@ def _is_clipping(path: str, properties: Properties) -> bool:
     return bool(cue("clipping").search(described)) or (source.startswith("http") and "author" in values)
 
 
-def read_note(text: str, reading: Reading, path: str = "") -> ParsedNote:
-    """Raises Unreadable. Secrets are masked and excluded sections left out before anything else sees them."""
-    properties = read_properties(text)
-    note = ParsedNote(properties)
-    if properties.ignore or "excalidraw-plugin" in properties.text:
-        return note
-    body = "\n" * text.count("\n", 0, properties.end) + printable(mask(text[properties.end :]))
-    if _TOO_DEEP.search(body):
-        raise Unreadable(f"nested more than {MOST_NESTING} deep")
-    lines = body.split("\n")
-    kinds = blocks.code_and_tables(lines)
-    blocks.blank_comments(lines, kinds)
-    kinds.update(dict.fromkeys(blocks.pasted_rows(lines, kinds), "quote"))
-    reader = _Reader(note, lines, reading, "kanban-plugin" in properties.values)
-    for row, line in enumerate(lines):
-        reader.read(row, line, kinds.get(row))
-    if _is_clipping(path, properties):
-        for found in note.lines:
-            found.kind, found.tasks = "quote", ()
-    return note
+class _Shape(NamedTuple):
+    """A line taken apart: `> ` `- ` `[x] Read **it**`."""
+
+    indent: str
+    marker: str
+    body: str
+    text: str
+    box: re.Match[str] | None
+    # Whether it could be a title: few words, no sentence and no box.
+    short: bool
+
+    @property
+    def in_quote(self) -> bool:
+        return bool(self.indent.strip())
+
+
+class _Found(NamedTuple):
+    kind: str
+    text: str
+    tasks: Sequence[TaskLine] = ()
+
+
+def _shape(line: str) -> _Shape:
+    parts = _SHAPE.match(line)
+    assert parts
+    indent, marker, body = parts.groups()
+    text, box = plain(BLOCK_ID.sub("", body) if "^" in body else body), BOX.match(body) if marker else None
+    short = not box and len(text) <= (40 if text.isascii() else 20) and not _SENTENCE_MARK.search(text)
+    return _Shape(indent, marker, body, text, box, short)
+
+
+def _is_label(shape: _Shape) -> bool:
+    return shape.short and (
+        shape.text.endswith((":", "："))
+        or bool(_BOLD.fullmatch(shape.body.strip()))
+        or label_meaning(shape.text) in (*STATUSES, *PLANS)
+    )
+
+
+def _is_brief(text: str) -> bool:
+    """Whether it may be a name, such as "习惯" or "Happy"."""
+    return len(text.split()) <= 2 and len(squeeze(text)) <= 12
+
+
+def _prose_kind(body: str, text: str) -> str:
+    if len(text) < 40 and (is_nothing(re.split("[:：]", text)[-1]) or _ONLY_A_DATE.fullmatch(text)):
+        return "label"
+    if _NOT_PROSE.match(text) and "://" not in text:
+        return "code"
+    if ("[" in body or "<" in body or "://" in body) and len(squeeze(_URL.sub("", without_links(body)))) < 2:
+        return "link"
+    return "text"
 
 
 class _Reader:
-    def __init__(self, note: ParsedNote, lines: list[str], reading: Reading, kanban: bool) -> None:
-        self.note, self.lines, self.rules, self.kanban = note, lines, reading.tasks, kanban
-        self.excluding = _excluding(reading.exclude_headings)
-        self.sections: list[_Scope] = []
-        self.items: list[_Scope] = []
+    def __init__(self, note: ParsedNote, lines: list[str], reading: Reading) -> None:
+        self.note, self.lines, self.rules = note, lines, reading.tasks
+        self.outline = Outline(reading.exclude_headings)
+        # The nearest heading that a link can open.
         self.heading = ""
         self.in_callout = False
         self.label_used = False
 
-    def read(self, row: int, line: str, block: str | None) -> None:
+    def read(self, row: int, block: str | None) -> None:
+        line, outline = self.lines[row], self.outline
         if not line.strip():
-            self.in_callout = False
-            if self.label_used:
-                self.leave(LABEL_LEVEL)
+            self.pass_blank(row)
             return
         self.label_used = True
-        kind, text, tasks = (block, line.strip(), []) if block else self.classify(row, line)
-        if any(scope.excluded for scope in (*self.sections, *self.items)):
-            self.note.has_excluded_section = True
-        elif any(char.isalnum() for char in text) or "![" in line:
-            section = next((s.title for s in reversed(self.sections) if s.level < LABEL_LEVEL), "")
-            self.note.lines.append(NoteLine(row + 1, line, text, kind, section, self.heading, tasks))
+        if block == "quote" and (match := _HEADING.match(line)) and outline.excludes(match[2]):
+            block = None
+        kind, text, tasks = _Found(block, line.strip()) if block else self.classify(row, line)
+        if (letters := squeeze(text)) or "![" in line:
+            found = NoteLine(row + 1, line, text, letters, kind, outline.section, self.heading, tasks)
+            (self.note.excluded if outline.excluded else self.note.lines).append(found)
 
-    def leave(self, level: int) -> None:
-        while self.sections and self.sections[-1].level >= level:
-            self.sections.pop()
+    def line_at(self, row: int) -> str:
+        return self.lines[row].rstrip() if 0 <= row < len(self.lines) else ""
 
-    def scope(self, level: int, title: str) -> _Scope:
-        return _Scope(level, title, label_meaning(title[:60]), bool(self.excluding.search(fold(title))))
+    def pass_blank(self, row: int) -> None:
+        """A blank line ends what a label covers. An excluded label errs the other way, and keeps all of its list."""
+        self.in_callout = False
+        if self.label_used:
+            below = self.line_at(row + 1)
+            if not (self.outline.excluded and (not below or _shape(below).marker)):
+                self.outline.leave(LABEL_LEVEL)
 
-    def enter(self, level: int, title: str) -> tuple[str, str, list[TaskLine]]:
-        self.leave(level)
-        self.items.clear()
-        self.sections.append(self.scope(level, title))
+    def enter(self, level: int, title: str) -> _Found:
+        title = title.rstrip("：:") if level >= PLAIN_LEVEL else title
+        self.outline.enter(level, title[:200])
         self.label_used = False
-        return "heading" if level < LABEL_LEVEL else "label", title, []
+        return _Found("heading" if level < LABEL_LEVEL else "label", title)
 
-    def stands_alone(self, row: int) -> bool:
-        """Whether `1、背景` heads a passage, as against being one of a list."""
-        above = next((line for line in reversed(self.lines[max(row - 2, 0) : row]) if line.strip()), "")
-        below = next((line for line in self.lines[row + 1 : row + 3] if line.strip()), "")
-        listed = _NUMBERED.match(above) or _NUMBERED.match(below)
-        return bool(below) and not (listed or _HEADING.match(below) or _PLAIN_HEADING.match(below))
-
-    def classify(self, row: int, line: str) -> tuple[str, str, list[TaskLine]]:
+    def classify(self, row: int, line: str) -> _Found:
         if match := _HEADING.match(line):
-            self.heading = re.sub(r"\s#+$", "", match[2].strip())
-            return self.enter(len(match[1]), plain(self.heading))
-        shape = _SHAPE.match(line)
-        assert shape
-        indent, marker, body = shape.groups()
-        text = plain(BLOCK_ID.sub("", body))
-        if not indent and not marker and (match := _PLAIN_HEADING.match(text)):
-            return self.enter(PLAIN_LEVEL, match[1].rstrip("：:"))
-        short = len(text) <= (40 if text.isascii() else 20) and not re.search("[。！？，,.!?]", text)
-        if short and _NUMBERED.fullmatch(indent + marker) and self.stands_alone(row) and not worded(text, in_list=True):
-            return self.enter(NUMBERED_LEVEL, text.rstrip("：:"))
-        if ">" in indent and (callout := _CALLOUT.match(body)):
+            title = re.sub(r"\s#+$", "", match[2].strip())
+            self.heading = title[:200]
+            return self.enter(len(match[1]), plain(title))
+        shape = _shape(line)
+        if title_found := self.title(row, shape):
+            return title_found
+        if not shape.marker:
+            if not shape.indent.strip(">＞"):
+                self.outline.items.clear()
+            return self.content(shape)
+        depth = len(shape.indent.expandtabs(4))
+        self.outline.leave_items(depth)
+        if len(self.outline.items) >= MOST_NESTING:
+            raise Unreadable(f"nested more than {MOST_NESTING} deep")
+        found = _Found("label", shape.text) if _is_label(shape) else self.content(shape)
+        is_name = shape.short and not found.tasks and (found.kind == "label" or _is_brief(shape.text))
+        title = found.tasks[0].text if found.tasks else shape.text[:200]
+        self.outline.add_item(depth, title, is_name=is_name, is_task=bool(found.tasks))
+        return found
+
+    def title(self, row: int, shape: _Shape) -> _Found | None:
+        """A heading or a label that does not begin with `#`."""
+        text, bare = shape.text, not shape.indent and not shape.marker
+        if bare and (match := _PLAIN_HEADING.match(text)):
+            return self.enter(PLAIN_LEVEL, match[1])
+        if bare and shape.short and not self.line_at(row - 1) and (rule := _UNDERLINE.fullmatch(self.line_at(row + 1))):
+            self.heading = text
+            return self.enter(1 if rule[1] else 2, text)
+        if shape.short and _NUMBERED.fullmatch(shape.indent + shape.marker) and self.heads_a_passage(row, text):
+            return self.enter(NUMBERED_LEVEL, text)
+        if shape.in_quote and (callout := _CALLOUT.match(shape.body)):
             self.in_callout = callout[1].lower() not in ("quote", "cite")
             return self.enter(LABEL_LEVEL, plain(callout[2]) or callout[1])
-        box = BOX.match(body) if marker else None
-        label = short and not box and bool(text.endswith((":", "：")) or _BOLD.fullmatch(body.strip()))
-        label = label or (short and not box and label_meaning(text) in (*STATUSES, *PLANS))
-        if not marker:
-            if not indent.strip(">"):
-                self.items.clear()
-            if label:
-                return self.enter(LABEL_LEVEL, text.rstrip("：:"))
-        else:
-            depth = len(indent.expandtabs(4))
-            while self.items and self.items[-1].level >= depth:
-                self.items.pop()
-            if len(self.items) >= MOST_NESTING:
-                raise Unreadable(f"nested more than {MOST_NESTING} deep")
-        quoted = ">" in indent and not self.in_callout
-        kind, tasks = ("label", []) if label else self.item(body, text, box, bool(marker), quoted)
-        if marker:
-            # A short bullet may be a group's name, such as "习惯" or "密码".
-            named = label or (short and not box and not tasks and len(text.split()) <= 2 and len(squeeze(text)) <= 12)
-            item = self.scope(depth, text) if named else _Scope(depth, tasks[0].text if tasks else text, "", False)
-            item.is_task = bool(tasks)
-            self.items.append(item)
-        return kind, text[box.end() :] if box and not tasks else text, tasks
+        if shape.in_quote and not shape.marker and (match := _HEADING.match(text)):
+            return self.enter(LABEL_LEVEL, match[2])
+        return self.enter(LABEL_LEVEL, text) if not shape.marker and _is_label(shape) else None
 
-    def item(
-        self, body: str, text: str, box: re.Match[str] | None, in_list: bool, quoted: bool
-    ) -> tuple[str, list[TaskLine]]:
-        meaning = next((s.meaning for s in (*self.items[::-1], *self.sections[::-1]) if s.meaning), "")
-        tasks: list[TaskLine | None] = []
-        if box:
-            if meaning == "mood":
-                return "mood", []
-            status, wanted = self.rules.status(box[1]), self.rules.required
-            if status and (wanted in body or meaning == "habit"):
-                if self.kanban and status == "open":
-                    status = {"archive": "dropped"}.get(meaning, meaning if meaning in STATUSES else status)
-                tasks = [read_task(body[box.end() :].replace(wanted, ""), status)]
-        elif quoted:
-            return "quote", []
-        elif own := worded(text, in_list=in_list):
-            meaning, rest = own
-            parts = re.split(r"[;；]|(?:^|\s)\d[.、]\s?(?=\D)", rest) if meaning in PLANS else [rest]
-            tasks = [read_task(part, meaning if meaning in STATUSES else "open") for part in parts]
-        elif in_list and meaning in (*STATUSES, *PLANS) and not any(item.is_task for item in self.items):
-            tasks = [read_task(body, meaning if meaning in STATUSES else "open")]
-        found = [task for task in tasks if task]
-        for task in found:
-            task.parent = self.items[-1].title if self.items and not self.items[-1].meaning else ""
+    def heads_a_passage(self, row: int, text: str) -> bool:
+        """Whether `1、背景` is a heading, as against one of a list."""
+        above, below = self.line_at(row - 1) or self.line_at(row - 2), self.line_at(row + 1) or self.line_at(row + 2)
+        listed = _NUMBERED.match(above) or _NUMBERED.match(below) or worded(text, in_list=True)
+        return bool(below) and not (listed or _HEADING.match(below) or _PLAIN_HEADING.match(below))
+
+    def content(self, shape: _Shape) -> _Found:
+        meaning, box = self.outline.meaning, shape.box
+        text = plain(shape.body[box.end() :]) if box else shape.text
+        if box and meaning == "mood" and _is_brief(text):
+            return _Found("mood", text)
+        if not box and shape.in_quote and not self.in_callout:
+            return _Found("quote", text)
+        meaning, candidates = (meaning, self.boxed(shape, box, meaning)) if box else self.unboxed(shape, meaning)
+        tasks = [task for task in candidates if task]
+        if not tasks:
+            return _Found("label" if candidates else _prose_kind(shape.body, text), text)
+        for task in tasks:
+            task.parent = self.outline.parent
+            # Boxes under "Today's plan" are the day's tasks, ticked as the day goes.
             task.plan = meaning if meaning in PLANS and not (box and meaning == "plan_today") else ""
-            task.marks |= {"habit"} if meaning == "habit" else set() if box else {"worded"}
-        if found:
-            return "habit" if "habit" in found[0].marks else "task", found
-        if tasks or is_nothing(text) or (len(text) < 40 and is_nothing(re.split("[:：]", text)[-1] or "-")):
-            return "label", []
-        if _NOT_PROSE.match(text) and "://" not in text:
-            return "code", []
-        if ("[" in body or "<" in body or "://" in body) and len(squeeze(_URL.sub("", without_links(body)))) < 2:
-            return "link", []
-        return "label" if _ONLY_A_DATE.fullmatch(text) else "text", []
+            task.marks |= {"habit"} if meaning == "habit" and box else set() if box else {"worded"}
+        return _Found("habit" if "habit" in tasks[0].marks else "task", shape.text, tasks)
+
+    def boxed(self, shape: _Shape, box: re.Match[str], meaning: str) -> list[TaskLine | None]:
+        status, required = self.rules.status(box[1]), self.rules.required
+        if not status or (required not in shape.body and meaning != "habit"):
+            return []
+        if status == "open" and "kanban-plugin" in self.note.properties.values:
+            status = "dropped" if meaning == "archive" else meaning if meaning in STATUSES else status
+        task = read_task(shape.body[box.end() :].replace(required, ""), status)
+        if task and self.rules.defers(box[1]):
+            task.marks.add("deferred")
+        return [task]
+
+    def unboxed(self, shape: _Shape, meaning: str) -> tuple[str, list[TaskLine | None]]:
+        """Tasks by a line's own words, or by the label above its list; and what those words mean."""
+        parts = []
+        if not shape.body.startswith("`") and (own := worded(shape.text, in_list=bool(shape.marker))):
+            meaning, rest = own
+            parts = _PLAN_BREAK.split(rest) if meaning in PLANS else [rest]
+        elif shape.marker and meaning in (*STATUSES, *PLANS) and not self.outline.under_a_task:
+            parts = [shape.body]
+        return meaning, [read_task(part, meaning if meaning in STATUSES else "open") for part in parts]

@@ -9,10 +9,11 @@ from frontmatter.default_handlers import YAMLHandler
 
 MOST_ALIASES = 20
 MOST_NESTING = 40
+MOST_CHARACTERS = 100_000
 _BLOCK = re.compile(r"\A\s{0,9}?---[ \t]*\n(.*?)^---[ \t]*$\n?", re.S | re.M)
-_KEY = re.compile(r"^[^\s:#-][^:\n]{0,60}:(?:\s|$)", re.M)
+_KEY = re.compile(r"^[^\s:#-][^:：\n]{0,60}:(?:\s|$)|^[a-z_-]{1,30}：", re.M)
 # By pattern, not by value: it must hold when the YAML around it is broken.
-_IGNORE = re.compile(r"""^["']?steward["']?\s*[:：][\s\["'-]*ignore|^steward_revision:""", re.M | re.I)
+_IGNORE = re.compile(r"""^[ \t{]{0,9}["']?steward["']?\s*[:：][\s\["'-]*ignore|^steward_revision:""", re.M | re.I)
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,15 @@ class Properties:
     fault: str = ""
     ignore: bool = False
 
+    @property
+    def is_drawing(self) -> bool:
+        return self.text.startswith("excalidraw-plugin") or "\nexcalidraw-plugin" in self.text
+
 
 def load_yaml(text: str) -> Any:
     """Raises ValueError with the cause."""
+    if len(text) > MOST_CHARACTERS:
+        raise ValueError(f"longer than {MOST_CHARACTERS:,} characters")
     depth = aliases = 0
     try:
         for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):

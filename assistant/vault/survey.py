@@ -16,7 +16,7 @@ from assistant.vault.moment import names_a_day
 from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
 from assistant.vault.obsidian import read_obsidian
 
-_PLACEHOLDER = re.compile(r"\{\{.*?\}\}|<%.*?%>")
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%(?:(?!<%|%>).)*+%>")
 
 
 class Template:
@@ -73,7 +73,7 @@ def survey(settings: Vault, today: date) -> Survey:
             raise StewardError(
                 "vault.daily_format needs a month and a day, as in YYYY-MM-DD. Correct it in config.toml."
             )
-        layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format")]
+        layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format", certain=True)]
     days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
     if settings.daily_folder and not days.dated:
         days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")

@@ -13,22 +13,21 @@ from assistant.text.terms import fold, squeeze
 
 STATUSES = ("open", "doing", "done", "dropped")
 PLANS = ("plan_tomorrow", "plan_today", "plan_next_week")
-BOX = re.compile(r"[\[［](.)[\]］](?:\s+|$)")
+BOX = re.compile(r"[\[［【](.)\ufe0f?[\]］】](?:\s+|$)")
 BLOCK_ID = re.compile(r"\s\^([A-Za-z0-9-]+)\s*$")
+# Longer than this, a line is a paragraph that happens to start with a status word.
+LONGEST_TASK = 1000
 _MARKERS = {
-    "x": "done",
-    "X": "done",
-    "ｘ": "done",
-    "✓": "done",
-    "✔": "done",
-    "√": "done",
+    **dict.fromkeys("x✓✔√☑✅", "done"),
     "/": "doing",
     "-": "dropped",
+    # `- [1] Knuth` is a reference.
+    **dict.fromkeys("0123456789", ""),
 }
 
 _DATE = r"(\d{4}-\d\d-\d\d)"
 _DATE_FIELD = re.compile(rf"([📅📆🗓⏳⌛🛫➕✅❌])\ufe0f? ?{_DATE}|(@)[{{\[]+{_DATE}[}}\]]+")
-_DATAVIEW = re.compile(r"[\[(]([\w -]{1,30})::\s*((?:\[\[[^\]]{0,200}\]\]|[^\])]){0,200})[\])]")
+_DATAVIEW = re.compile(r"[\[(]([\w -]{1,30})::\s*+((?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]")
 _FIELD_NAMES = {
     **dict.fromkeys(["📅", "📆", "🗓", "@", "due"], "due"),
     **dict.fromkeys(["⏳", "⌛", "🛫", "scheduled", "start"], "planned"),
@@ -45,11 +44,18 @@ _STRUCK = re.compile(r"^~~(.+)~~$")
 _STATUS = "|".join(f"(?P<{status}>{pattern('status_' + status)})" for status in STATUSES)
 _PLAN = "|".join(f"(?P<{plan}>{pattern(plan)})" for plan in PLANS)
 _LABEL = re.compile(f"(?:{_STATUS}|{_PLAN})(?:事项|任务|工作| tasks| items)?", re.I)
+_KIND_OF_LIST = re.compile(r"(?: (?:tracker|tracking|list|log|today)|养成|追踪|跟踪|记录|清单)$")
 # A hyphen that joins two English words ("Done-ness", "todo-list") is no separator.
 _SEPARATOR = rf"\s*[:：–—－]+\s*|\s+-+\s+|\s*-+\s*(?=[{HAN}])|(?<=[{HAN}])\s*-+\s*|--+\s*"
 _LEADING = re.compile(rf"[^\w\[【(（]{{0,3}}(?:{_STATUS}|{_PLAN})(?:{_SEPARATOR})(?P<rest>.+)", re.I)
 _BRACKETED = re.compile(rf"[\[【(（](?:{_STATUS})[\]】)）]\s*(?P<rest>.+)", re.I)
+_ENDS_IN_STATUS = re.compile(rf"(?:{_STATUS})[】)）]?$", re.I)
 _TRAILING = re.compile(rf"(?P<rest>.{{2,200}}?)\s*(?:[【(（]|[–—]+\s*)(?:{_STATUS})[】)）]?", re.I)
+# A glossary or a study note may speak about a status without giving one: "Done: means that…", "TODO lists are…".
+_ABOUT_THE_WORD = re.compile(
+    r"表示|指的是|是指|意味着|代表|的(?!确)|(?:means|refers to|indicates|is|are|(?:lists|comments|apps) (?:are|can))\b",
+    re.I,
+)
 _SHOUTED = re.compile(r"(?:(?P<open>TODO|未完成|待办)|(?P<doing>DOING|进行中)|(?P<done>DONE|已完成))\s+(?P<rest>.+)")
 
 
@@ -61,7 +67,10 @@ class TaskRules:
     required: str = ""
 
     def status(self, marker: str) -> str:
-        return self.markers.get(marker, _MARKERS.get(marker, "open"))
+        return self.markers.get(marker, _MARKERS.get(fold(marker), "open"))
+
+    def defers(self, marker: str) -> bool:
+        return fold(marker) == ">" and marker not in self.markers
 
 
 @dataclass
@@ -80,15 +89,17 @@ def read_task(text: str, status: str) -> TaskLine | None:
     task = TaskLine("", status)
     text = BLOCK_ID.sub("", text)
     fields = [(a or c, b or d) for a, b, c, d in _DATE_FIELD.findall(text)] + _DATAVIEW.findall(text)
+    repeat = ""
     for name, value in fields:
         name = name.strip().lower()
         if name == "priority" and value.startswith("high"):
             task.marks.add("priority")
         elif name == "repeat":
-            text += f" 🔁 {value}"
+            repeat = f" 🔁 {value}"
         elif name in _FIELD_NAMES:
             with suppress(ValueError):
                 task.dates[_FIELD_NAMES[name]] = date.fromisoformat(value.strip("[] ")[:10])
+    text += repeat
     if "🔺" in text or "⏫" in text:
         task.marks.add("priority")
     if "🔁" in text:
@@ -97,12 +108,13 @@ def read_task(text: str, status: str) -> TaskLine | None:
     text = _CLOCK.sub("", _TAG.sub("", text).strip() or text)
     if struck := _STRUCK.match(text):
         text, task.status = struck[1], "done" if status == "done" else "dropped"
-    task.text = text.rstrip("。；;，, ")
+    task.text = text[:LONGEST_TASK].rstrip("。；;，, ")
     return task if squeeze(task.text) and not is_nothing(task.text) else None
 
 
 def is_nothing(text: str) -> bool:
-    return len(text) < 12 and bool(cue("nothing").fullmatch(text.strip("。.…-—~ ")))
+    words = text.strip("。．.…-—~ ")
+    return not words or (len(words) < 12 and bool(cue("nothing").fullmatch(words)))
 
 
 def _named(match: re.Match[str]) -> str:
@@ -111,10 +123,17 @@ def _named(match: re.Match[str]) -> str:
 
 def worded(text: str, *, in_list: bool) -> tuple[str, str] | None:
     """The status or plan that a line's own words give it, and the rest of the line."""
+    if len(text) > LONGEST_TASK:
+        return None
     match = _LEADING.match(text) or _BRACKETED.match(text) or _SHOUTED.match(text)
-    if not match and in_list and len(text) < 220:
+    if not match and in_list and len(text) < 220 and _ENDS_IN_STATUS.search(text[-20:]):
         match = _TRAILING.fullmatch(text)
-    return (_named(match), match["rest"]) if match else None
+    if not match or _ABOUT_THE_WORD.match(match["rest"]):
+        return None
+    meaning = _named(match)
+    # "Tomorrow — who knows?" is a sentence.
+    is_prose = meaning in PLANS and not in_list and not re.search("[:：]", text[: match.start("rest")])
+    return None if is_prose else (meaning, match["rest"])
 
 
 @lru_cache(maxsize=4096)
@@ -123,8 +142,10 @@ def label_meaning(label: str) -> str:
     words = re.sub(r"^(?:[一二三四五六七八九十]+|\d+)[、.]|[^\w'’ -]|\(\d+\)", "", fold(label)).strip(" -_")
     if match := _LABEL.fullmatch(words):
         return _named(match)
+    # The cue must be what the label names: "Daily habits" and "习惯打卡", but not "打卡功能" or "Mood detection".
+    words = _KIND_OF_LIST.sub("", words)
     if len(words) <= (24 if words.isascii() else 8):
         for meaning, name in (("habit", "habits"), ("mood", "mood"), ("archive", "lane_archive")):
-            if cue(name).search(words):
+            if re.search(pattern(name) + "$", words):
                 return meaning
     return ""

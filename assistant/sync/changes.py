@@ -1,0 +1,74 @@
+"""How the vault differs from the record, judged before any note is parsed."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.errors import StewardError
+from assistant.store.notes import UNREAD, Note
+from assistant.text.fingerprint import fingerprint
+from assistant.vault.files import text_or_nothing
+from assistant.vault.survey import Survey
+
+
+@dataclass(frozen=True)
+class Changes:
+    # The paths to read, each with what is stored of that note, perhaps under an earlier path.
+    touched: dict[str, Note | None]
+    gone: list[Note]
+
+
+def is_redated(note: Note, path: str, found: Survey) -> bool:
+    """A new name, a new setting or new siblings can change which day a note stands for."""
+    dated = found.days.dated.get(path)
+    if not dated:
+        return note.day is not None
+    if note.role in UNREAD:
+        return False
+    stored = date.fromisoformat(note.day) if note.day else None
+    return not stored or stored != dated.written.in_year(dated.written.year or stored.year)
+
+
+def refuse_mass_deletion(found: Survey, known: int) -> None:
+    """A disk that is not mounted, or a sync that has only begun, looks like a vault that was emptied."""
+    present = len(found.listing.stamps) + len(found.listing.skipped)
+    if known and (not present or (known >= 20 and present * 5 < known)):
+        raise StewardError(
+            f"The vault {found.vault} has {present} of its {known} notes, so nothing was changed. "
+            "Mount it, or run `steward init VAULT` if they are really gone."
+        )
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _renames(found: Survey, new: list[str], missing: dict[str, Note]) -> dict[str, Note]:
+    """The missing note that each new path continues: one with the same text, else one with the same name."""
+    renames, left = {}, dict(missing)
+    by_text = {note.hash: path for path, note in missing.items()}
+    by_name = {_name(path): path for path in missing}
+    for path in new if missing else ():
+        text = fingerprint(text_or_nothing(found.vault, path))
+        if note := left.pop(by_text.get(text) or by_name.get(_name(path), ""), None):
+            renames[path] = note
+    return renames
+
+
+def find_changes(found: Survey, known: dict[str, Note], *, everything: bool) -> Changes:
+    stamps, dated, unlisted = found.listing.stamps, found.days.dated, tuple(found.listing.unlisted)
+    missing = {path: note for path, note in known.items() if path not in stamps and not path.startswith(unlisted)}
+    deleted = {path: note for path, note in missing.items() if path not in found.listing.skipped}
+    renames = _renames(found, [path for path in stamps if path not in known], deleted)
+
+    def looks_changed(path: str) -> bool:
+        note = known.get(path)
+        return not note or note.stamp != stamps[path] or is_redated(note, path, found)
+
+    paths = [path for path in stamps if everything or looks_changed(path)]
+    # Daily notes first and in order, so that a text is first seen on the earliest day that has it.
+    paths.sort(key=lambda path: (0, dated[path].written.order, path) if path in dated else (1, (), path))
+    continued = {note.id for note in renames.values()}
+    return Changes(
+        {path: known.get(path) or renames.get(path) for path in paths},
+        [note for note in missing.values() if note.id not in continued],
+    )

@@ -1,0 +1,87 @@
+"""One file into the record: what kind of note it is, and which day it stands for."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import Session
+
+from assistant.periods import DAY
+from assistant.store import notes, state
+from assistant.store.notes import UNREAD, Note
+from assistant.sync.changes import is_redated
+from assistant.sync.dating import Dating, has_new_text
+from assistant.sync.timing import Timing
+from assistant.text.fingerprint import fingerprint
+from assistant.vault.files import read_text
+from assistant.vault.note import ParsedNote, Unreadable, read_note
+from assistant.vault.properties import Properties
+from assistant.vault.survey import Survey
+
+
+@dataclass
+class Intake:
+    found: Survey
+    timing: Timing
+    # Whether exclusions or task settings have changed, so that the same text may read differently.
+    new_rules: bool
+
+    def brings_new_text(self, session: Session, path: str) -> bool:
+        try:
+            return has_new_text(session, read_note(read_text(self.found.vault, path), self.found.reading, path))
+        except (Unreadable, FileNotFoundError):
+            return False
+
+    def take(self, session: Session, path: str, old: Note | None) -> bool:
+        """Store one note. Returns whether anything in it may have changed."""
+        stamp, text = self.found.listing.stamps[path], ""
+        try:
+            text = read_text(self.found.vault, path)
+            if old and self._reads_as_before(old, path, text):
+                notes.save_note(session, old._replace(stamp=stamp))
+                return False
+            parsed = read_note(text, self.found.reading, path)
+            day, role, remark = self._describe(path, old, parsed)
+        except FileNotFoundError:
+            return False
+        except Unreadable as cause:
+            parsed, day, role, remark = ParsedNote(Properties()), None, "unreadable", str(cause)
+        note = Note(old.id if old else 0, path, stamp, fingerprint(text), day, role, remark)
+        note = note._replace(id=notes.save_note(session, note))
+        seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
+        dating = Dating(session, note, parsed, self.found.template, seen, is_new=old is None)
+        if dating.hides_stored_text():
+            state.put(session, "needs scrubbing", 1)
+        dating.record()
+        return True
+
+    def _reads_as_before(self, old: Note, path: str, text: str) -> bool:
+        same = (old.path, old.hash) == (path, fingerprint(text)) and old.role != "unreadable"
+        return same and not self.new_rules and not is_redated(old, path, self.found)
+
+    def _is_edited(self, note: Note, old: Note | None) -> bool:
+        """Whether text that is new to the record was written since the last scan, not just let in."""
+        if old and (old.hash == note.hash or old.role in UNREAD):
+            return False
+        return not (self.new_rules and self.timing.predates_last_scan(note.path))
+
+    def _describe(self, path: str, old: Note | None, parsed: ParsedNote) -> tuple[str | None, str, str]:
+        """The note's day, its role, and what `status` should say of it."""
+        properties, dated = parsed.properties, self.found.days.dated.get(path)
+        day, role, remark = None, "note", self.found.days.undated.get(path, "")
+        if dated:
+            day, remark = dated.day(path, properties.text, self._latest_day(path, old))
+            role = "daily" if dated.daily else "dated"
+        if properties.ignore or properties.is_drawing:
+            role, remark = "ignored", "marked as not to be read" if properties.ignore else "a drawing"
+        elif properties.fault:
+            remark = f"its properties were left out ({properties.fault})"
+        elif parsed.excluded and not remark:
+            remark = "a section is excluded by vault.exclude_headings"
+        return day.isoformat() if day else None, role, remark
+
+    def _latest_day(self, path: str, old: Note | None) -> date:
+        """The last day that a name with no year can mean. Once inferred, a year stays as it is."""
+        if old and old.day and not is_redated(old, path, self.found):
+            return date.fromisoformat(old.day)
+        # A name that turns up while we are watching may be next week's note.
+        return self.timing.calendar_day + (7 if self.timing.last_scan else 1) * DAY
