@@ -5,12 +5,17 @@ import stat
 import sys
 from contextlib import closing
 from importlib.util import find_spec
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from assistant.cli.shared import AsJson, can_ask, open_home, show_json, tell
 from assistant.errors import StewardError, UsageError
+
+if TYPE_CHECKING:
+    from assistant.home import Home
+
+TOKEN_VARIABLE = "STEWARD_SERVE__TOKEN"
 
 
 def chat(
@@ -72,7 +77,27 @@ def serve(
     _require("serve", "starlette", "uvicorn")
     from assistant.serve.http import serve_http
 
-    serve_http(open_home(), port, tell)
+    home = open_home()
+    home.chat_model()
+    if not home.settings.serve.token:
+        home = _with_new_token(home)
+        tell(f"Made an API key for your apps: {home.settings.serve.token}")
+    tell(f"The API key is serve.token, in {TOKEN_VARIABLE if TOKEN_VARIABLE in os.environ else home.config}.")
+    serve_http(home, port, tell)
+
+
+def _with_new_token(home: "Home") -> "Home":
+    from secrets import token_urlsafe
+
+    from assistant.cli import config_file
+
+    if TOKEN_VARIABLE in os.environ:
+        raise StewardError(f"{TOKEN_VARIABLE} is empty, and the server always needs a token. Set it or unset it.")
+    # With this prefix it is masked like any other key, should it be pasted into a note or a chat.
+    token = f"sk-{token_urlsafe(32)}"
+    config_file.save(home.config, config_file.with_values(home.config.read_text("utf-8"), {"serve.token": token}))
+    home.db.close()
+    return open_home()
 
 
 def mcp() -> None:

@@ -1,0 +1,106 @@
+"""The parts of OpenAI's chat protocol that are spoken here."""
+
+import json
+import secrets
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, Field, ValidationError, field_validator
+from starlette.responses import JSONResponse
+
+from assistant.errors import UsageError
+from assistant.text.prose import printable
+from assistant.text.tokens import tokens
+
+MODEL = "steward"
+# For a client's task-model setting: it has no memory and stores nothing.
+ASIDE_MODEL = "steward-aside"
+
+
+class Said(BaseModel):
+    role: str
+    content: str = ""
+
+    @field_validator("role")
+    @classmethod
+    def _plain_role(cls, role: str) -> str:
+        return {"user": "user", "system": "system", "developer": "system"}.get(role, "assistant")
+
+    @field_validator("content", mode="before")
+    @classmethod
+    def _text_only(cls, content: object) -> object:
+        if isinstance(content, list):
+            texts = (part.get("text") if isinstance(part, dict) else part for part in content)
+            content = "\n".join(text for text in texts if isinstance(text, str))
+        if isinstance(content, str):
+            return printable(content.replace("\r\n", "\n").replace("\r", "\n")).strip()
+        return "" if content is None else content
+
+
+class Asked(BaseModel):
+    """A request. Sampling settings, tools and whatever else it holds are ignored."""
+
+    model: str = MODEL
+    messages: list[Said] = Field(min_length=1)
+    stream: bool | None = False
+    stream_options: dict[str, object] | None = None
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Asked":
+        try:
+            # pydantic's own parser refuses half an emoji, which apps send when they cut a text short.
+            return cls.model_validate(json.loads(body))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = ".".join(map(str, fault["loc"])) or "the body"
+            raise UsageError(f"This is not a chat request ({where}: {fault['msg']}).") from None
+        except (ValueError, RecursionError):
+            raise UsageError("The body is not JSON. Send a chat completion request, in UTF-8.") from None
+
+    @property
+    def dialogue(self) -> list[Said]:
+        """Without system prompts, and without the empty reply that some apps add as a placeholder."""
+        return [said for said in self.messages if said.role == "user" or (said.role == "assistant" and said.content)]
+
+
+@dataclass(frozen=True)
+class Completion:
+    asked: Asked
+    model: str
+    created: int
+    id: str = field(default_factory=lambda: f"chatcmpl-{secrets.token_hex(12)}")
+
+    def whole(self, text: str) -> dict[str, object]:
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+        return self._shaped("chat.completion", choices=[choice], usage=self._usage(text))
+
+    def chunk(self, finish_reason: str | None = None, **delta: str) -> str:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
+        return event(self._shaped("chat.completion.chunk", choices=[choice]))
+
+    def ending(self, text: str) -> str:
+        ending = self.chunk("stop")
+        if (self.asked.stream_options or {}).get("include_usage"):
+            ending += event(self._shaped("chat.completion.chunk", choices=[], usage=self._usage(text)))
+        return ending
+
+    def _shaped(self, kind: str, **fields: object) -> dict[str, object]:
+        return {"id": self.id, "object": kind, "created": self.created, "model": self.model, **fields}
+
+    def _usage(self, text: str) -> dict[str, int]:
+        """An estimate of what the app sent and got. Some clients fail without one."""
+        sent, got = sum(tokens(said.content) for said in self.asked.messages), tokens(text)
+        return {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
+
+
+def event(data: object) -> str:
+    # ASCII only, since some clients also end a line at U+2028.
+    return f"data: {json.dumps(data)}\n\n"
+
+
+def error_body(status: int, message: str, code: str | None = None) -> dict[str, object]:
+    kind = "server_error" if status >= 500 else "invalid_request_error"
+    return {"error": {"message": printable(message), "type": kind, "param": None, "code": code}}
+
+
+def refusal(status: int, message: str, code: str | None = None) -> JSONResponse:
+    return JSONResponse(error_body(status, message, code), status)
