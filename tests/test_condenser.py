@@ -97,7 +97,7 @@ def test_a_wrong_citation_is_moved_to_the_line_that_matches(summarise):
     ],
 )
 def test_faithful_chinese_paraphrase_survives(summarise, point):
-    note = "向量数据库对我来说没有必要，服务器性能也不够。\n\n合并方案写完了：超出的对话每八轮总结一次。\n\n- 未完成–配置存储\n"
+    note = "向量数据库没有必要，服务器不够用。\n\n合并方案写完了：超出的对话每八轮总结一次。\n\n- 未完成–配置存储\n"
     assert texts(summarise(point, note)) == [re.split("[:：]", point, maxsplit=1)[1].strip()]
 
 

@@ -6,7 +6,7 @@ NOTES = {
     "2026-03-23": "- [ ] Port the scheduler\n- [x] Write the changelog\n\nI decided to store events in MongoDB.",
     "2026-03-30": "- [ ] Port the scheduler\n- [-] Redesign the logo\n\n## Tomorrow\n- Book the exam\n- Call the bank",
     "2026-03-31": "- [ ] Port the scheduler\n- [x] Book the exam",
-    "2026-04-01": "- [ ] Port the scheduler\n- [x] Renew the domain\n\nI changed my mind: events leave MongoDB for Postgres.",
+    "2026-04-01": "- [ ] Port the scheduler\n- [x] Renew the domain\n\nI changed my mind: events leave MongoDB.",
 }
 
 
@@ -22,7 +22,7 @@ def history(world):
 
 def test_a_day_shows_plan_against_outcome_with_ages_as_of_that_day(world):
     page = world.page("2026-03-31")
-    assert "Planned 2, finished 1" in page
+    assert "1 of 2 planned" in page
     assert "- Port the scheduler (8 days) [[2026-03-31|↗]]" in page
     assert "Call the bank" not in page
     assert "## Next\n- Book the exam" in world.page("2026-03-30")
@@ -38,7 +38,7 @@ def test_a_week_shows_what_is_finished_stuck_dropped_and_its_habits(world):
 def test_a_change_of_mind_has_both_dated_quotes(world):
     assert (
         "“I decided to store events in MongoDB.” [[2026-03-23|Mar 23]] → "
-        "“I changed my mind: events leave MongoDB for Postgres.” [[2026-04-01|Apr 1]]"
+        "“I changed my mind: events leave MongoDB.” [[2026-04-01|Apr 1]]"
     ) in world.page("2026-W14")
 
 

@@ -69,7 +69,7 @@ def show_summary(home: Home, period: Period) -> None:
     with home.db.read() as session:
         stored = session.get(Page, period.page) or Page(name=period.page)
     text, _ = edits.compose(edits.rows_of_draft(draft), "", stored.added, [*stored.deleted, "chart", "navigation"])
-    text = text[read_properties(text).end :]
+    text = text[read_properties(text).end :].replace("> [!info]- ", "> ")
     text = re.sub(r" ?\[\[[^\]|]*\|↗\]\]| ?\[↗\]\([^)]*\)", "", text)
     text = re.sub(r"\[\[[^\]|]*\|([^\]]*)\]\]", r"(\1)", text)
     if not sys.stdout.isatty():

@@ -30,6 +30,7 @@ QUERY_TOKENS = 300
 TOLD_WITHIN = 7 * DAY
 _PREFIX = re.compile(r"([^\s:：]{1,20}(?: [^\s:：]{1,20})?)[:：]")
 _BOILERPLATE = ("template", "habit", "label", "mood")
+_SIGNPOSTS = (*_BOILERPLATE, "heading", "title")
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ class _Question:
         spans, rest = find_dates(text, today)
         self.spans, self.today, self.folded = spans[:4], today, fold(text)
         # A date may also be what is searched for, as a deadline is.
-        self.terms = {term: 0.3 for term in query_terms(text) if len(term) > 1} | query_terms(rest)
-        self.about_me = bool(cue("first_person").search(text))
+        self.terms = {term: 0.3 for term in query_terms(text) if term.isascii()} | query_terms(rest)
+        self.about_me = bool(cue("first_person").search(text)) and not cue("second_person").search(text)
 
     def nearness(self, day: str | None) -> float:
         """1 within the days that the question names, less soon after them, else 0."""
@@ -91,6 +92,9 @@ class _Question:
         found = []
         for passage in passages.load(session, scores):
             lowered, nearness = passage.text.lower(), self.nearness(passage.day)
+            # A heading or a label says nothing as a neighbour.
+            if passage.voice in _SIGNPOSTS and not any(stem(term) in lowered for term in self.terms):
+                continue
             score = scores[passage.row] + sum(worth for term, worth in common if term in lowered)
             share = score / max(ranking.whole, 1.0) + (nearness == 1 and asks_about_then)
             if score := (score * (1 + nearness) + 3 * nearness) * self.weigh(passage):

@@ -2,15 +2,15 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
 from assistant.digest.changes import changes_of_mind
 from assistant.digest.material import stands_for
 from assistant.digest.summaries import Summaries, is_from_chat
+from assistant.pages.chart import chart
 from assistant.pages.page import Draft, Line, links, wikilink
 from assistant.periods import DAY, Period
 from assistant.store.sources import InChat, Place, places
@@ -23,6 +23,7 @@ from assistant.text.tokens import clip
 
 MOST_DONE = {"day": 8, "week": 10, "month": 12}
 MOST_OPEN = {"day": 3, "week": 5, "month": 5}
+MOST_FOLDED = 100
 LONGEST_TASK_TOKENS = 70
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]")
 _LABELLED = ("decision", "blocker", "plan", "learned", "advice")
@@ -100,7 +101,8 @@ class SummaryPage:
             page.paragraph(self.habits(), "habits")
         self.add_points()
         if kind != "day":
-            self.add_chart()
+            so_far = [day for day in self.summaries.days(self.period) if day <= self.until]
+            page.lines += chart(self.home, found, so_far, by_weekday=kind == "week")
         if navigation := self.navigation():
             page.paragraph(navigation, "navigation")
         return page
@@ -132,34 +134,33 @@ class SummaryPage:
 
     def outcome(self) -> str:
         found, parts = self.review, []
-        if self.period.kind != "day" and (found.done or found.open or found.dropped):
-            days = sum(day in self.period for day in self.days)
-            parts.append(
-                self.say(
-                    "totals",
-                    days=days,
-                    done=len(found.done),
-                    open=len(found.open),
-                    dropped=len(found.dropped),
-                )
-            )
+        if self.period.kind != "day" and found.done:
+            parts.append(self.say("totals", n=sum(day in self.period for day in self.days), done=len(found.done)))
         if found.planned:
-            parts.append(self.say("planned", planned=found.planned, done=found.planned_done))
+            parts.append(self.say("of_plan", planned=found.planned, done=found.planned_done))
         return " · ".join(parts)
 
-    def tasks(self, entries: Sequence[Entry], most: int) -> list[Line]:
-        lines = []
-        for task, step, age, closed in entries[:most]:
-            details = [self.say("age" if not closed else "took", n=age)] if age > (1 if closed else 0) else []
-            if not closed and step.due:
-                details.append(self.say("due", date=step.due))
-            if not closed and not step.intention and step.planned and step.planned > min(self.period.end, self.until):
+    def task(self, entry: Entry) -> Line:
+        task, step, age, closed = entry
+        details = []
+        if closed and age > 1 and step.status == "done":
+            details.append(self.say("took", n=age))
+        if not closed:
+            details += [self.say("age", n=age)] if age and not step.intention else []
+            details += [self.say("due", date=step.due)] if step.due else []
+            if not step.intention and step.planned and step.planned > min(self.period.end, self.until):
                 details.append(self.say("deferred", date=step.planned))
-            aside = self.say("aside", text=self.say("list").join(details)) if details else ""
-            text = inert(clip(step.text, LONGEST_TASK_TOKENS))
-            lines.append(Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",)))
-        rest = len(entries) - most
-        return lines + ([Line(f"- {self.say('more', n=rest)}")] if rest > 0 else [])
+        aside = self.say("aside", text=self.say("list").join(details)) if details else ""
+        text = inert(clip(step.text, LONGEST_TASK_TOKENS))
+        return Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",))
+
+    def tasks(self, entries: Sequence[Entry], most: int) -> list[Line]:
+        """Those past `most` go into a folded callout, so that the page stays short and still has them."""
+        lines = [self.task(entry) for entry in entries[: most + MOST_FOLDED]]
+        if len(lines) <= most + 1:
+            return lines
+        more = Line(f"> [!info]- {self.say('more', n=len(entries) - most)}", gap=True)
+        return [*lines[:most], more, *(replace(line, text=f"> {line.text}") for line in lines[most:])]
 
     def habits(self) -> str:
         habits, is_day = self.review.habits, self.period.kind == "day"
@@ -213,26 +214,6 @@ class SummaryPage:
             )
             lines.append(Line(f"- {' → '.join(sides)}", (f"change {change.later.sources[0]}",)))
         self.page.section(self.say("changes"), lines)
-
-    def add_chart(self) -> None:
-        counts = Counter(entry.closed for entry in self.review.done)
-        days = [day for day in self.summaries.days(self.period) if day <= self.until]
-        if not counts or len(days) < 2:
-            return
-        language = self.home.settings.language
-        short = 3 if language == "en" else 2
-        names = (weekday_name(language, day)[:short] if self.period.kind == "week" else str(day.day) for day in days)
-        chart = [
-            "```mermaid",
-            '%%{init: {"xyChart": {"height": 240}, "themeVariables": {"xyChart": {"plotColorPalette": "#7c6bd6"}}}}%%',
-            "xychart-beta",
-            f'  title "{self.say("chart_title")}"',
-            "  x-axis [" + ", ".join(f'"{name}"' for name in names) + "]",
-            f"  y-axis 0 --> {max(counts.values())}",
-            f"  bar {[counts[day] for day in days]}",
-            "```",
-        ]
-        self.page.lines += [Line(text, (f"chart {n}", "chart"), gap=not n) for n, text in enumerate(chart)]
 
     def navigation(self) -> str:
         period, days = self.period, self.days
