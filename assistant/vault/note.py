@@ -152,13 +152,13 @@ def _is_brief(text: str) -> bool:
 
 
 def _prose_kind(body: str, text: str) -> str:
-    if len(text) < 40 and (is_nothing(re.split("[:：]", text)[-1]) or _ONLY_A_DATE.fullmatch(text)):
+    if len(text) < 40 and is_nothing(re.split("[:：]", text)[-1]):
         return "label"
     if _NOT_PROSE.match(text) and "://" not in text:
         return "code"
     if ("[" in body or "<" in body or "://" in body) and len(squeeze(_URL.sub("", without_links(body)))) < 2:
         return "link"
-    return "text"
+    return "label" if _ONLY_A_DATE.fullmatch(text) else "text"
 
 
 class _Reader:
@@ -276,7 +276,7 @@ class _Reader:
 
     def unboxed(self, shape: _Shape, meaning: str) -> tuple[str, list[TaskLine | None]]:
         """Tasks by a line's own words, or by the label above its list; and what those words mean."""
-        parts = []
+        parts: list[str] = []
         if not shape.body.startswith("`") and (own := worded(shape.text, in_list=bool(shape.marker))):
             meaning, rest = own
             parts = _PLAN_BREAK.split(rest) if meaning in PLANS else [rest]
