@@ -97,6 +97,11 @@ def mentions_of(session: Session, note_id: int) -> list[Mention]:
     return [Mention(*row[1:]) for row in sql(session, "SELECT * FROM mention WHERE note_id = ?", note_id)]
 
 
+def mentioned_elsewhere(session: Session, keys: Collection[str], note_id: int) -> set[str]:
+    query = "SELECT key FROM mention WHERE note_id != ? AND key IN (SELECT value FROM json_each(?))"
+    return {key for (key,) in sql(session, query, note_id, json.dumps(list(keys)))}
+
+
 def all_mentions(session: Session) -> Iterator[tuple[Mention, str, str]]:
     """Each mention with its note's path and role."""
     query = "SELECT m.*, n.path, n.role FROM mention m JOIN note n ON n.id = note_id ORDER BY m.day, n.path, number"

@@ -74,12 +74,14 @@ class Dating:
         removed = [line for line in self.old_lines if line.key not in keys and line.number][:MOST_COMPARED]
         self.removed = [(line, squeeze(line.text)) for line in removed]
 
-    def hides_stored_text(self) -> bool:
-        """Whether text that is in the database is now excluded."""
+    @cached_property
+    def now_hidden(self) -> list[Line]:
+        """The stored lines that an exclusion now covers."""
         if self.note.role == "ignored":
-            return bool(self.old_lines)
+            return self.old_lines
         hidden = {_shown(line) for line in self.parsed.excluded}
-        return any(line.text in hidden for line in self.old_lines)
+        hidden -= {_shown(line) for line in self.parsed.lines} if hidden else set()
+        return [line for line in self.old_lines if line.number and line.text in hidden]
 
     def record(self) -> None:
         lines, mentions = [], []
@@ -192,7 +194,7 @@ class Dating:
     def _cleared(self, mentions: list[Mention]) -> list[Mention]:
         """Clearing finished tasks out of a project note does not undo them."""
         finished = [old for old in self.old_mentions if old.status == "done" and "undated" not in old.marks]
-        if not finished or self.note.day or not self.parsed.lines or self.hides_stored_text():
+        if not finished or self.note.day or not self.parsed.lines or self.now_hidden:
             return []
         present = {mention.key for mention in mentions}
         hidden = {line.section for line in self.parsed.excluded}

@@ -6,10 +6,11 @@ from datetime import date
 from sqlmodel import Session
 
 from assistant.periods import DAY
-from assistant.store import notes, state
+from assistant.store import notes
 from assistant.store.notes import UNREAD, Note
 from assistant.sync.changes import is_redated
 from assistant.sync.dating import Dating, has_new_text
+from assistant.sync.hiding import hide
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import read_text
@@ -49,8 +50,7 @@ class Intake:
         note = note._replace(id=notes.save_note(session, note))
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
         dating = Dating(session, note, parsed, self.found.template, seen, is_new=old is None)
-        if dating.hides_stored_text():
-            state.put(session, "needs scrubbing", 1)
+        hide(session, note.id, dating.now_hidden)
         dating.record()
         return True
 

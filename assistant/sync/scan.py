@@ -14,6 +14,7 @@ from assistant.memory.facts import drop_unsourced
 from assistant.store import notes, state
 from assistant.store.notes import Note
 from assistant.sync.changes import find_changes, refuse_mass_deletion
+from assistant.sync.hiding import hide
 from assistant.sync.intake import Intake
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
@@ -78,14 +79,14 @@ def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progre
 
 def _remove(session: Session, found: Survey, gone: list[Note]) -> None:
     """Delete the notes that are gone or now skipped, and all that rested on lines that are no more."""
+    # By name, since a note may have been moved into an excluded folder.
+    skipped = {path.rpartition("/")[2] for path in found.listing.skipped}
     for note in gone:
+        if note.path.rpartition("/")[2] in skipped:
+            hide(session, note.id, notes.lines_of(session, note.id))
         notes.delete_note(session, note.id)
     if gone:
         state.touch(session, "tasks", "record")
-    # By name, since a note may have been moved into an excluded folder.
-    skipped = {path.rpartition("/")[2] for path in found.listing.skipped}
-    if any(note.path.rpartition("/")[2] in skipped for note in gone):
-        state.put(session, "needs scrubbing", 1)
     if state.get(session, "needs scrubbing"):
         notes.forget_unused_keys(session)
     drop_unsourced(session)
