@@ -1,7 +1,7 @@
 """One turn, the same behind every door."""
 
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -16,14 +16,16 @@ from assistant.model.failures import ModelFailure
 from assistant.pages import live
 from assistant.store import chats
 from assistant.store.database import sql
+from assistant.store.sources import place_of
 from assistant.store.tables import Conversation, Message
 from assistant.sync.catch_up import catch_up_if_possible
-from assistant.text.language import cue
 from assistant.text.prose import printable
 
 LONGEST_MESSAGE_CHARACTERS = 2_000_000
 # Before a turn the vault is looked over again, but the larger it is, the more seldom.
 RESCAN_PAUSE_PER_1000_NOTES = timedelta(seconds=0.5)
+# How long leaving waits for a fold. One that takes longer is dropped, and made again after the next turn.
+PARTING_SECONDS = 30
 
 
 @dataclass
@@ -78,61 +80,79 @@ class Chat:
             raise UsageError(f"A message needs some text, and at most {LONGEST_MESSAGE_CHARACTERS:,} characters.")
         self.home.chat_model()
         self.reply = Reply()
-        if cue("new_topic").search(text[:30]) and self.new_topic():
+        if topics.announces_new_topic(text) and self.new_topic():
             self.reply.notices.append(self.home.say("new_topic"))
-        yield from self._answer(self._store("user", text))
+        yield from self._answer(self._store_message(text))
+
+    def last_turn(self) -> list[Message]:
+        """The newest message with its reply; empty if there is none."""
+        with self.home.db.read() as session:
+            turns = chats.turns(chats.after(session, self.conversation.id, 0, 20))
+        return turns[-1] if turns and turns[-1][0].role == "user" else []
 
     def retry(self) -> Generator[str, None, None]:
         """Ask again. The old reply goes only once a new one has begun."""
-        with self.home.db.read() as session:
-            turns = chats.turns(chats.after(session, self.conversation.id, 0, 20))
-        if not turns or turns[-1][0].role != "user":
+        turn = self.last_turn()
+        if not turn:
             raise StewardError("There is no message to send again.")
         self.reply = Reply()
-        yield from self._answer(turns[-1][0], replacing=turns[-1][1:])
+        yield from self._answer(turn[0], replacing=turn[1:])
 
-    def _store(
-        self, role: str, text: str, answering: Message | None = None, replacing: Sequence[Message] = ()
-    ) -> Message:
+    def _store_message(self, text: str) -> Message:
         home = self.home
         with home.db.write() as session:
-            chats.erase(session, [old for message in replacing if (old := session.get(Message, message.id))])
             # Another terminal may have erased the conversation meanwhile.
-            conversation = session.get(Conversation, self.conversation.id) or chats.begin(session, home.now())
-            conversation.used, conversation.closed = home.now(), False
-            self.conversation = conversation
-            return chats.add(
-                session, conversation, role, text, home.now(), answering.day if answering else home.today()
-            )
+            self.conversation = session.get(Conversation, self.conversation.id) or chats.begin(session, home.now())
+            self.conversation.used, self.conversation.closed = home.now(), False
+            return chats.add(session, self.conversation, "user", text, home.now(), home.today())
+
+    def _store_reply(self, text: str, said: Message, replacing: Sequence[Message]) -> Message | None:
+        with self.home.db.write() as session:
+            if not (message := session.get(Message, said.id)):
+                return None  # It was forgotten while the reply came, and the reply may repeat it.
+            chats.erase(session, [old for reply in replacing if (old := session.get(Message, reply.id))])
+            conversation = session.get_one(Conversation, message.conversation_id)
+            return chats.add(session, conversation, "assistant", text, self.home.now(), message.day, message)
+
+    def _stream(self, said: Message, replacing: Sequence[Message]) -> Generator[str, None, None]:
+        self.look()
+        prompt = build_prompt(self.home, self.conversation.id, said.content, [said, *replacing])
+        try:
+            yield from self.home.chat_model().stream(prompt.messages, "chat")
+        except ModelFailure as failure:
+            if failure.cause == "moderation":
+                # The message is in every later prompt, which would be refused as well.
+                with self.home.db.read() as session:
+                    failure.args = (f"{failure} `steward forget {place_of(session, said)}` erases the message.",)
+            raise
 
     def _answer(self, said: Message, replacing: Sequence[Message] = ()) -> Generator[str, None, None]:
         home, reply, proposals = self.home, self.reply, changes.Proposals()
-        self.look()
-        prompt = build_prompt(home, self.conversation.id, said.content, [said, *replacing])
         answer = None
         try:
-            with closing(home.chat_model().stream(prompt.messages, "chat")) as pieces:
+            with closing(self._stream(said, replacing)) as pieces:
                 for piece in proposals.take_out(pieces):
                     reply.text += piece
                     yield piece
         finally:
             if reply.text.strip():
-                answer = self._store("assistant", reply.text.strip(), said, replacing)
+                answer = self._store_reply(reply.text.strip(), said, replacing)
         if told := changes.apply(home, proposals, said):
             reply.notices += told
-            answer = answer or self._store("assistant", "\n".join(told), said, replacing)
+            answer = answer or self._store_reply("\n".join(told), said, replacing)
             live.refresh_if_possible(home)
         if answer and proposals.topic is not None and self.new_topic(proposals.topic, (said, answer)):
             reply.notices.append(home.say("new_topic"))
         self.upkeep.ask(self.conversation.id)
         if home.settings.memory.check_replies:
             try:
-                reply.notices += contradictions(home, reply.text)
+                reply.notices += contradictions(home, said.content, reply.text)
             except ModelFailure as failure:
                 reply.notices.append(f"The reply was not checked. {failure}")
 
-    def close(self) -> None:
-        self.upkeep.wait()
+    def close(self, seconds: float = PARTING_SECONDS) -> None:
+        with suppress(KeyboardInterrupt):
+            self.upkeep.wait(seconds)
 
 
 def preview_prompt(home: Home, text: str) -> Prompt:

@@ -24,33 +24,37 @@ class Upkeep:
         self._home = home
         self._guard = threading.Lock()
         self._wanted: set[int] = set()
-        self._thread: threading.Thread | None = None
+        self._idle = threading.Event()
+        self._idle.set()
         self._failures = 0
         self._paused_until: datetime | None = None
 
     def ask(self, conversation_id: int) -> None:
         with self._guard:
             self._wanted.add(conversation_id)
-            if not self._thread:
-                self._thread = threading.Thread(target=self._work, daemon=True)
-                self._thread.start()
+            if self._idle.is_set():
+                self._idle.clear()
+                # A daemon, since a fold that is cut short at any point loses nothing.
+                threading.Thread(target=self._work, daemon=True).start()
 
-    def wait(self) -> None:
-        while thread := self._thread:
-            thread.join()
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether all work was over in time."""
+        return self._idle.wait(seconds)
 
     def _work(self) -> None:
         try:
-            while True:
-                with self._guard:
-                    wanted, self._wanted = self._wanted, set()
-                    if not wanted:
-                        self._thread = None
-                        return
+            while wanted := self._take():
                 self._tend(wanted)
         except BaseException:
-            self._thread = None
+            self._idle.set()
             raise
+
+    def _take(self) -> set[int]:
+        with self._guard:
+            wanted, self._wanted = self._wanted, set()
+            if not wanted:
+                self._idle.set()
+            return wanted
 
     def _tend(self, wanted: set[int]) -> None:
         home, model = self._home, self._home.model("summary")
@@ -62,7 +66,6 @@ class Upkeep:
             for conversation_id in sorted(wanted | left_behind):
                 self._tend_one(model, conversation_id)
             self._failures = 0
-            home.report("fold", None)
         except StewardError as error:
             # The first failure is tried again at the next turn; later ones wait longer each time.
             self._paused_until = home.now() + min(timedelta(seconds=2 ** min(self._failures, 12) - 1), LONGEST_PAUSE)
@@ -75,4 +78,5 @@ class Upkeep:
         with suppress(Timeout), self._home.lock(f"fold-{conversation_id % 16}").acquire(blocking=False):
             name_topic(self._home, model, conversation_id)
             if fold(self._home, model, conversation_id):
+                self._home.report("fold", None)
                 live.refresh_if_possible(self._home)

@@ -1,7 +1,10 @@
 """The terminal's line editor, and Markdown drawn as it streams."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
+from markdown_it import MarkdownIt
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -20,6 +23,8 @@ from assistant.store import chats
 from assistant.tasks.ledger import ledger
 
 HISTORY = 200
+# Rich drops HTML, and with it the type in List<String>.
+_PARSER = MarkdownIt(options_update={"html": False}).enable(["strikethrough", "table"])
 
 
 class _Completions(Completer):
@@ -60,6 +65,32 @@ def line_reader(chat: Chat) -> Callable[[], str]:
     return lambda: prompt.prompt([("bold ansicyan", "\n› ")])
 
 
+def as_markdown(text: str) -> Markdown:
+    """As chat apps show it: a line ends where the model ended it."""
+    markdown = Markdown("", hyperlinks=False)
+    markdown.parsed = _PARSER.parse(text)
+    for token in (child for block in markdown.parsed for child in block.children or ()):
+        if token.type == "softbreak":
+            token.type = "hardbreak"
+    return markdown
+
+
+@contextmanager
+def _keys_unseen() -> Iterator[None]:
+    """Keys typed during a reply would tear it up. They show at the next prompt instead."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+
+    before = termios.tcgetattr(sys.stdin)
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, [*before[:3], before[3] & ~termios.ECHO, *before[4:]])
+    try:
+        yield
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)
+
+
 class _Tail:
     """The end of a growing reply: what has scrolled off the screen could not be redrawn."""
 
@@ -69,16 +100,16 @@ class _Tail:
         if not self.text:
             yield Spinner("dots")
         else:
-            lines = console.render_lines(Markdown(self.text, hyperlinks=False), options, pad=False)
+            lines = console.render_lines(as_markdown(self.text), options, pad=False)
             yield SegmentLines(lines[-max(console.height - 2, 1) :], new_lines=True)
 
 
 def stream_markdown(pieces: Iterable[str]) -> None:
     console, tail = Console(), _Tail()
     try:
-        with Live(tail, console=console, transient=True, refresh_per_second=10):
+        with _keys_unseen(), Live(tail, console=console, transient=True, refresh_per_second=10):
             for piece in pieces:
                 tail.text += piece
     finally:
         if tail.text.strip():
-            console.print(Markdown(tail.text, hyperlinks=False))
+            console.print(as_markdown(tail.text))

@@ -48,7 +48,8 @@ def _resume(chat: Chat, name: str) -> Result:
     chat.resume(name)
     with chat.home.db.read() as session:
         title = topics.title(session, chat.conversation)
-    return [chat.home.say("resumed", title=title), *(f"- {point.text}" for point in chat.conversation.points)]
+    points = (topics.labelled(chat.home, point) for point in chat.conversation.points)
+    return [chat.home.say("resumed", title=title), *(f"- {point.text}" for point in points)]
 
 
 def _remember(chat: Chat, text: str) -> Result:
@@ -56,18 +57,16 @@ def _remember(chat: Chat, text: str) -> Result:
 
 
 def _forget(chat: Chat, what: str) -> Result:
-    chat.upkeep.wait()
     target = what.removesuffix("--yes").strip()
     forget_after_preview(chat.home, target, yes=target != what, hint="End the line with --yes to erase it.")
     return []
 
 
 def _check(chat: Chat, _: str) -> Result:
-    with chat.home.db.read() as session:
-        replies = [m.content for m in chats.after(session, chat.conversation.id, 0, 4) if m.role == "assistant"]
-    if not replies:
+    turn = chat.last_turn()
+    if len(turn) < 2:
         raise StewardError("There is no reply to check yet.")
-    return contradictions(chat.home, replies[-1]) or [chat.home.say("no_contradiction")]
+    return contradictions(chat.home, turn[0].content, turn[-1].content) or [chat.home.say("no_contradiction")]
 
 
 def _deciding(action: str) -> Callable[[Chat, str], Result]:

@@ -77,6 +77,8 @@ def converse(chat: Chat) -> None:
         except (KeyboardInterrupt, typer.Abort):
             continue
         except EOFError:
-            return
+            break
         except StewardError as error:
             tell(f"steward: {error}")
+    if not chat.upkeep.wait(0.3):
+        tell("Finishing a summary. Ctrl-C leaves now and loses nothing.")

@@ -1,9 +1,10 @@
 """Facts from the user's own words: (subject, relation, value), dated and sourced."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from sqlmodel import Session, col, select
 
@@ -17,16 +18,40 @@ from assistant.text.language import cue
 from assistant.text.masking import mask
 from assistant.text.prose import printable
 from assistant.text.terms import content_terms, fold, mentions, overlap, squeeze
-from assistant.text.tokens import tokens, within
+from assistant.text.tokens import excerpt, tokens, within
 
 PAGE = "Facts.md"
 PROFILE_TOKENS, RELATED_TOKENS, REMINDER_TOKENS = 500, 300, 300
 LONGEST_FACT = 500
-LINKS = 2
-_TRIPLE = re.compile(r"([^|·]{1,60}?)\s*[|·｜]\s*([^|:：｜]{1,60}?)\s*[|:：｜]\s*(.+)")
+LINKS, MOST_FOLLOWED = 2, 12
+# Of a long text, only both ends are searched for names.
+SEARCHED_TOKENS = 8000
+# In order: a dot without spaces may be part of a name, as in 马丁·福勒.
+_TRIPLES = [
+    re.compile(rf"([^|｜]{{1,120}}?)\s*{first}\s*([^|｜]{{1,120}}?)\s*{second}\s*(.+)")
+    for first, second in (("[|｜]", "[|｜]"), (" · ", "[:：]"), ("[·|｜]", "[:：]"))
+]
 
 
-@dataclass
+@dataclass(frozen=True)
+class _Name:
+    """A part of a fact, ready to be looked for in other texts."""
+
+    folded: str
+    terms: set[str]
+
+    @classmethod
+    def of(cls, text: str) -> "_Name":
+        return cls(fold(text), content_terms(text))
+
+    def is_in(self, other: "_Name") -> bool:
+        """Word for word, or by all its content words: 我的导师 is in 我导师的项目."""
+        if self.terms and self.terms <= other.terms:
+            return True
+        return bool(self.folded) and self.folded in other.folded and mentions(other.folded, self.folded)
+
+
+@dataclass(eq=False)
 class Known:
     """A fact with every statement of it. `until` is the day a newer one took its place."""
 
@@ -40,6 +65,12 @@ class Known:
     @property
     def id(self) -> str:
         return f"f{self.first.id}"
+
+    @cached_property
+    def names(self) -> tuple[_Name, _Name, _Name]:
+        """Subject, relation and value. The user is no entity: every "I" would call up all their facts."""
+        subject = "" if is_about_user(self.first) else self.first.subject
+        return _Name.of(subject), _Name.of(self.first.relation), _Name.of(self.first.value)
 
     def text(self, home: Home) -> str:
         return f"{self.first.subject} · {self.first.relation}{home.say('colon')}{self.first.value}"
@@ -58,16 +89,35 @@ def _forgotten_key(fact: Fact) -> str:
     return fingerprint("fact", _subject_key(fact.subject), squeeze(fact.value))
 
 
+def _slot(fact: Fact) -> tuple[str, str]:
+    return _subject_key(fact.subject), squeeze(fact.relation)
+
+
+def _is_outright(fact: Fact) -> bool:
+    return fact.source.startswith("p")
+
+
+def _when_said(fact: Fact) -> tuple[date, bool, list[int], int]:
+    """Not when it was found, which may be much later. Within a day: notes, then chats, then what was given outright."""
+    sentence = [int(number) for number in fact.source[1:].split("~")] if fact.source.startswith("m") else []
+    return fact.day, _is_outright(fact), sentence, fact.id
+
+
+def _supersedes(new: Fact, old: Fact) -> bool:
+    # A corrected line is given outright on its old day, and must not displace the values that stood beside it.
+    return not new.adds and not (_is_outright(new) and old.adds and old.day == new.day)
+
+
 def _timeline(session: Session) -> list[Known]:
     found: list[Known] = []
     holding: dict[tuple[str, str], dict[str, Known]] = {}
-    for fact in session.exec(select(Fact).order_by(col(Fact.day), col(Fact.id))):
-        values = holding.setdefault((_subject_key(fact.subject), squeeze(fact.relation)), {})
-        if squeeze(fact.value) not in values:
-            for replaced in [] if fact.adds else list(values):
+    for fact in sorted(session.exec(select(Fact)), key=_when_said):
+        values, value = holding.setdefault(_slot(fact), {}), squeeze(fact.value)
+        if value not in values:
+            for replaced in [old for old, known in values.items() if _supersedes(fact, known.first)]:
                 values.pop(replaced).until = fact.day
-            found.append(values.setdefault(squeeze(fact.value), Known()))
-        values[squeeze(fact.value)].statements.append(fact)
+            found.append(values.setdefault(value, Known()))
+        values[value].statements.append(fact)
     return found
 
 
@@ -80,14 +130,25 @@ def current_facts(home: Home) -> list[Known]:
     return [known for known in all_facts(home) if not known.until]
 
 
-def save(session: Session, facts: Iterable[Fact]) -> None:
+def _is_barred(session: Session, fact: Fact) -> bool:
+    forgotten = session.get(Forgotten, _forgotten_key(fact))
+    return bool((forgotten and fact.day <= forgotten.day) or session.get(Forgotten, fingerprint("source", fact.source)))
+
+
+def save(session: Session, facts: Collection[Fact]) -> None:
     """Store what a model found, less what is stored already and what the user had forgotten since."""
+    stored = list(session.exec(select(Fact).where(col(Fact.source).in_({fact.source for fact in facts}))))
+    # By value alone, since a second reading of a sentence words the rest differently.
+    read_before = {(fact.source, squeeze(fact.value)) for fact in stored}
     for fact in facts:
-        forgotten = session.get(Forgotten, _forgotten_key(fact))
-        same_line = session.exec(select(Fact).where(Fact.source == fact.source))
-        repeated = any(squeeze(other.value) == squeeze(fact.value) for other in same_line)
-        barred = (forgotten and fact.day <= forgotten.day) or session.get(Forgotten, fingerprint("source", fact.source))
-        if not repeated and not barred and resolve(session, fact.source):
+        beside = {
+            squeeze(other.value) for other in stored if (other.source, _slot(other)) == (fact.source, _slot(fact))
+        }
+        repeated = squeeze(fact.value) in beside or (fact.source, squeeze(fact.value)) in read_before
+        if not repeated and not _is_barred(session, fact) and resolve(session, fact.source):
+            # "I write Python and Go" gives two values, and neither is the newer.
+            fact.adds = fact.adds or bool(beside)
+            stored.append(fact)
             session.add(fact)
             state.touch(session, "facts")
 
@@ -97,7 +158,7 @@ def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     text = " ".join(printable(mask(text)).split())
     if not squeeze(text) or len(text) > LONGEST_FACT:
         raise UsageError(f"Give a sentence, or subject | relation | value, in at most {LONGEST_FACT} characters.")
-    triple = _TRIPLE.fullmatch(text)
+    triple = next(filter(None, (form.fullmatch(text) for form in _TRIPLES)), None)
     subject, relation, value = triple.groups() if triple else (home.say("me"), home.say("fact_note"), text)
     adds = relation == home.say("fact_note") or bool(replacing and replacing.first.adds)
     day = replacing.first.day if replacing else home.today()
@@ -126,49 +187,70 @@ def drop_unsourced(session: Session) -> None:
             state.touch(session, "facts")
 
 
+def _within(home: Home, found: Iterable[Known], budget: int) -> list[Known]:
+    date_tokens = 10
+    return within(found, budget, lambda known: tokens(known.text(home)) + date_tokens)
+
+
 def profile(home: Home) -> list[Known]:
+    """The facts about the user; the newest, if they are too many."""
     own = [known for known in current_facts(home) if is_about_user(known.first)]
-    return within(own[::-1], PROFILE_TOKENS, lambda known: tokens(known.text(home)) + 6)[::-1]
+    return _within(home, own[::-1], PROFILE_TOKENS)[::-1]
 
 
-def related(home: Home, text: str, budget: int = RELATED_TOKENS) -> list[Known]:
+def _asks_for_relation(known: Known, text: _Name) -> bool:
+    relation = known.names[1]
+    return relation.is_in(text) or overlap(relation.terms, text.terms) >= 0.5
+
+
+def _is_named(known: Known, text: _Name) -> bool:
+    subject, _, value = known.names
+    if subject.is_in(text) or value.is_in(text):
+        return True
+    return not subject.folded and (len(value.terms & text.terms) >= 2 or _asks_for_relation(known, text))
+
+
+def _linked(step: list[Known], rest: list[Known]) -> list[Known]:
+    """The facts about these facts' subjects and values, and those whose value is one of their entities."""
+    # In a fact about the user, the entity is the value: me, mentor, Ada.
+    entities = {known.names[0].folded or known.names[2].folded for known in step}
+    values = [known.names[2] for known in step]
+    return [
+        known
+        for known in rest
+        if not entities.isdisjoint((known.names[0].folded, known.names[2].folded))
+        or any(map(known.names[0].is_in, values))
+    ]
+
+
+def related(home: Home, text: str, budget: int = RELATED_TOKENS, besides: Collection[Known] = ()) -> list[Known]:
     """Facts about what a text names, and about what those are linked to: my mentor, her project, its database."""
-    folded, terms = fold(text), content_terms(text)
-    found: list[Known] = []
-    rest = current_facts(home)
+    rest, found = current_facts(home)[::-1], list[Known]()
+    if not rest:
+        return []
+    asked = _Name.of(excerpt(text, SEARCHED_TOKENS, ""))
 
-    def named(name: str, where: str) -> bool:
-        return fold(name) in where and mentions(where, name)
+    def best_first(some: list[Known]) -> list[Known]:
+        return sorted(some, key=lambda known: not _asks_for_relation(known, asked))
 
-    def is_asked_for(fact: Fact) -> bool:
-        if _subject_key(fact.subject):
-            return named(fact.subject, folded) or named(fact.value, folded)
-        told = content_terms(fact.value)
-        return (
-            named(fact.value, folded) or len(told & terms) >= 2 or overlap(content_terms(fact.relation), terms) >= 0.5
-        )
-
-    step = [known for known in rest if is_asked_for(known.first)]
-    for _ in range(LINKS + 1):
+    step = [known for known in rest if _is_named(known, asked)]
+    for _ in range(LINKS):
         found += step
-        taken = set(map(id, step))
-        rest = [known for known in rest if id(known) not in taken]
-        facts = [known.first for known in step[:20]]
-        values = fold("\n".join(fact.value for fact in facts))
-        subjects = {_subject_key(fact.subject) for fact in facts} - {""}
-        step = [
-            known
-            for known in rest
-            if (_subject_key(known.first.subject) and named(known.first.subject, values))
-            or squeeze(known.first.value) in subjects
-        ]
-    return within(found, budget, lambda known: tokens(known.text(home)) + 6)
+        taken = set(step)
+        rest = [known for known in rest if known not in taken]
+        step = _linked(best_first(step)[:MOST_FOLLOWED], rest)
+    # The answer is at the far end of the chain, where the budget would run out if the nearest came first.
+    return _within(home, (known for known in best_first(found + step) if known not in besides), budget)
+
+
+def bearing_on(home: Home, text: str, budget: int = RELATED_TOKENS) -> list[Known]:
+    """The facts related to a text, then the rest of the profile."""
+    return list(dict.fromkeys([*related(home, text, budget), *profile(home)]))
 
 
 def reminders(home: Home, text: str) -> list[str]:
     """Known facts for the condenser, so that it words a relation as it did before."""
-    known = {fact.id: fact for fact in (*related(home, text), *profile(home))}.values()
-    lines = (f"{fact.first.subject} | {fact.first.relation} | {fact.first.value}" for fact in known)
+    lines = (f"{k.first.subject} | {k.first.relation} | {k.first.value}" for k in bearing_on(home, text))
     return within(lines, REMINDER_TOKENS, tokens)
 
 

@@ -15,7 +15,7 @@ from assistant.memory import facts
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
 from assistant.settings import Memory
-from assistant.store import chats
+from assistant.store import chats, state
 from assistant.store.tables import Conversation, Message, Point
 from assistant.text.tokens import tokens
 
@@ -24,6 +24,8 @@ ROLLING_TOKENS = 800
 ROLLING_POINTS = 12
 # Of earlier days, only this many messages are read back into a resumed conversation.
 MOST_OLD_MESSAGES = 200
+# Failures that asking again with the same turns would only repeat.
+_REFUSALS = ("garbled", "moderation", "overflow")
 
 
 def window_size(memory: Memory) -> int:
@@ -47,60 +49,87 @@ def window(
     return Window(turns[max(len(turns) - size, 0) :], unfolded)
 
 
-def gist(turns: Sequence[Turn]) -> list[Point]:
-    """The extractive fold: one sentence from every turn."""
-    points = []
-    for turn in turns:
-        items = material.from_message(turn[0])
-        found = extract(items, 1)
-        points += found or [Point(kind=EXCERPT, text=i.text, sources=i.sources, day=i.day) for i in items[:1]]
-    return points
+def gist(home: Home, turns: Sequence[Turn]) -> list[Point]:
+    """The extractive fold: the most telling sentence of every turn."""
+
+    def of(message: Message) -> list[Point]:
+        def read() -> list[Point]:
+            items = material.from_message(message)
+            return extract(items, 1) or [Point(kind=EXCERPT, text=i.text, sources=i.sources, day=i.day) for i in items]
+
+        # A message never changes, and reading a long paste takes too long to repeat at every turn.
+        found = home.derived(f"gist {message.id}", None, lambda: read()[:1])
+        return found if message.role == "user" else [point.model_copy(update={"kind": "advice"}) for point in found]
+
+    return [point for turn in turns for point in of(turn[0])]
 
 
-def due(conversation: Conversation, unfolded: list[Turn], memory: Memory) -> list[Turn]:
+def _size(turns: Sequence[Turn]) -> int:
+    return sum(tokens(message.content) for turn in turns for message in turn)
+
+
+def due(conversation: Conversation, unfolded: list[Turn], memory: Memory, refused: int) -> list[Turn]:
+    """The turns to fold now. Those up to `refused` have had their attempts, and wait for the next batch."""
     if memory.mode in ("buffer", "window"):
         return []
-    if conversation.closed:
-        return unfolded
-    beyond = unfolded[: max(len(unfolded) - window_size(memory), 0)]
-    if beyond and beyond[-1] is unfolded[-1] and beyond[-1][-1].role == "user":
-        beyond.pop()  # Its reply may still be on the way.
-    many = len(beyond) >= (1 if memory.mode == "summary" else memory.fold_turns)
-    return beyond if many or sum(tokens(m.content) for turn in beyond for m in turn) > memory.fold_tokens else []
+    beyond = unfolded if conversation.closed else unfolded[: max(len(unfolded) - window_size(memory), 0)]
+    if beyond and not conversation.closed and beyond[-1] is unfolded[-1] and beyond[-1][-1].role == "user":
+        beyond = beyond[:-1]  # Its reply may still be on the way.
+    new = [turn for turn in beyond if turn[-1].position > refused]
+    enough = 1 if conversation.closed or memory.mode == "summary" else memory.fold_turns
+    return beyond if len(new) >= enough or _size(new) > memory.fold_tokens else []
+
+
+def _condense(home: Home, model: Model, earlier: list[Point], messages: list[Message]) -> Condensed:
+    items = [replace(item, label=home.say("earlier")) for item in material.from_points(earlier)]
+    known = facts.reminders(home, " ".join(m.content for m in messages if m.role == "user"))
+    return Condenser(home, model, "fold", ROLLING_POINTS, known).condense(items + material.from_messages(messages))
+
+
+def _merged(earlier: list[Point], new: list[Point], today: date) -> list[Point]:
+    """Today's points that the new digest passed over in silence are kept while there is room."""
+    overview = [point for point in new if point.kind == "overview"]
+    rest = [point for point in new if point.kind != "overview"]
+    covered = {source for point in rest for source in point.sources}
+    passed_over = [p for p in earlier if p.kind != "overview" and p.day >= today and covered.isdisjoint(p.sources)]
+    room = ROLLING_TOKENS - sum(tokens(point.text) + 2 for point in new)
+    return fit(overview + fit(passed_over, room) + rest, ROLLING_TOKENS)
+
+
+def _store(home: Home, before: Conversation, messages: list[Message], found: Condensed) -> bool:
+    """Compare and swap: nothing is stored if the digest or the turns changed while the model wrote."""
+    with home.db.write() as session:
+        now = session.get(Conversation, before.id)
+        still_there = chats.between(session, before.id, messages[0].position, messages[-1].position)
+        intact = [message.id for message in still_there] == [message.id for message in messages]
+        if not now or (now.folded, now.points) != (before.folded, before.points) or not intact:
+            return False
+        now.folded, now.points = messages[-1].position, found.points
+        facts.save(session, found.facts)
+    return True
 
 
 def fold(home: Home, model: Model, conversation_id: int) -> bool:
     """Fold one conversation if it is due. Raises ModelFailure, and then its turns stay where they are."""
-    memory, today = home.settings.memory, home.today()
+    memory, today, refused = home.settings.memory, home.today(), f"fold refused {conversation_id}"
     with home.db.read() as session:
-        before = session.get(Conversation, conversation_id)
-        turns = due(before, window(session, before, memory, today).unfolded, memory) if before else []
-    if not before or not turns:
+        if not (before := session.get(Conversation, conversation_id)):
+            return False
+        unfolded = window(session, before, memory, today).unfolded
+        turns = due(before, unfolded, memory, int(state.get(session, refused) or 0))
+    if not turns:
         return False
     messages = [message for turn in turns for message in turn]
-    earlier = [replace(item, label=home.say("earlier")) for item in material.from_points(before.points)]
-    items = earlier + material.from_messages(messages)
-    known = facts.reminders(home, " ".join(m.content for m in messages if m.role == "user"))
     try:
-        result = Condenser(home, model, "fold", ROLLING_POINTS, known).condense(items)
+        found = _condense(home, model, before.points, messages)
+        found.points = _merged(before.points, found.points, today)
     except ModelFailure as failure:
-        if failure.cause not in ("garbled", "moderation", "overflow"):
+        if failure.cause not in _REFUSALS:
             raise
-        result = Condensed(gist(turns))
-    # What the model passed over in silence is kept while there is room.
-    covered = {source for point in result.points if point.kind != "overview" for source in point.sources}
-    passed_over = [
-        p for p in before.points if p.kind != "overview" and p.day >= today and covered.isdisjoint(p.sources)
-    ]
-    room = ROLLING_TOKENS - sum(tokens(point.text) + 2 for point in result.points)
-    points = fit(result.points[:1] + fit(passed_over, room) + result.points[1:], ROLLING_TOKENS)
-
-    with home.db.write() as session:
-        now = session.get(Conversation, conversation_id)
-        still_there = (session.get(Message, message.id) for message in messages)
-        intact = all(message and message.conversation_id == conversation_id for message in still_there)
-        if not now or (now.folded, now.points) != (before.folded, before.points) or not intact:
-            return False
-        now.folded, now.points = messages[-1].position, points
-        facts.save(session, result.facts)
-    return True
+        if _size(unfolded) <= memory.context_tokens:
+            with home.db.write() as session:
+                state.put(session, refused, messages[-1].position)
+            raise
+        # They have left the prompt anyway, and one refused turn must not hold up every later fold.
+        found = Condensed(fit(before.points + gist(home, turns), ROLLING_TOKENS))
+    return _store(home, before, messages, found)

@@ -1,7 +1,9 @@
 """Erasing facts, turns and conversations from the database, with all that was derived from them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
 
 from sqlmodel import Session, col, select
 
@@ -14,7 +16,7 @@ from assistant.store.database import sql
 from assistant.store.sources import InNote, place_of, places, row_of
 from assistant.store.tables import Conversation, Decision, Digest, Forgotten, Message, Page, Plan
 from assistant.text.masking import mask
-from assistant.text.terms import mentions
+from assistant.text.terms import content_terms, mentions
 from assistant.text.tokens import clip
 
 MOST_SHOWN = 12
@@ -24,21 +26,18 @@ MOST_SHOWN = 12
 class Forgetting:
     facts: list[Known] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
+    # Conversations that stay, but whose title holds the words.
+    titled: list[Conversation] = field(default_factory=list)
     # Lines for the preview: what goes, and where the words stay.
     going: list[str] = field(default_factory=list)
     beyond_reach: list[str] = field(default_factory=list)
 
 
-def _whole_turns(session: Session, messages: Iterable[Message]) -> list[Message]:
-    found: dict[int, Message] = {}
-    for message in messages:
-        near = select(Message).where(
-            Message.conversation_id == message.conversation_id,
-            col(Message.position).between(message.position - 10, message.position + 10),
-        )
-        turns = chats.turns(session.exec(near.order_by(col(Message.position))).all())
-        found |= {m.id: m for turn in turns if any(m.id == message.id for m in turn) for m in turn}
-    return list(found.values())
+def _whole_turns(session: Session, messages: Collection[Message]) -> list[Message]:
+    ids = {message.id for message in messages}
+    conversations = dict.fromkeys(message.conversation_id for message in messages)
+    turns = (turn for id in conversations for turn in chats.turns(chats.after(session, id, 0)))
+    return [message for turn in turns if any(m.id in ids for m in turn) for message in turn]
 
 
 def _containing(session: Session, text: str) -> list[Message]:
@@ -72,37 +71,53 @@ def _select(session: Session, target: str, known: list[Known]) -> tuple[list[Kno
     return about, _containing(session, target), [target]
 
 
+def _going(home: Home, session: Session, found: Forgetting) -> list[str]:
+    lines = [f"fact {fact.id}: {fact.text(home)}" for fact in found.facts]
+    lines += [f"title of {conversation.name}: {conversation.title}" for conversation in found.titled]
+    for message in found.messages[:MOST_SHOWN]:
+        text = clip(" ".join(mask(message.content).split()), 40)
+        lines.append(f"message {place_of(session, message)} ({message.day}, {message.role}): {text}")
+    more = len(found.messages) - MOST_SHOWN
+    return lines + [f"and {more} more messages"] * (more > 0)
+
+
+def _beyond_reach(home: Home, session: Session, found: Forgetting, words: list[str]) -> list[str]:
+    rows, lines = set(map(chats.message_source, found.messages)), []
+    sources = places(session, (statement.source for fact in found.facts for statement in fact.statements))
+    paths = {place.path for place in sources if isinstance(place, InNote) and place.line}
+    for word in words:
+        query = "SELECT path FROM line JOIN note ON note.id = line.id >> 22 WHERE instr(lower(text), lower(?))"
+        paths |= {path for (path,) in sql(session, query, word)}
+        edited = (page for page in session.exec(select(Page)) if any(mentions(a.text, word) for a in page.added))
+        paths |= {home.page_path(page.name) for page in edited}
+        if others := [m for m in _containing(session, word) if chats.message_source(m) not in rows]:
+            lines.append(f"{len(others)} other messages mention {word!r}; forget those words to erase them")
+        added = session.exec(select(Decision).where(Decision.action == "add"))
+        lines += [f"the task {d.text!r}" for d in added if mentions(d.text, word) and d.source not in rows]
+    return [
+        *lines,
+        f"your own notes{': ' + ', '.join(sorted(paths)[:MOST_SHOWN]) if paths else ''}",
+        "backups, exports, the vault's git history and sync copies, and what a provider has kept",
+    ]
+
+
 def preview(home: Home, target: str) -> Forgetting:
     """`target` is a fact's id, a conversation's, `conversation/message`, or words that they hold."""
-    known = facts.all_facts(home)
+    known, target = facts.all_facts(home), target.strip()
     with home.db.read() as session:
-        chosen, messages, words = _select(session, target.strip(), known)
-        messages = _whole_turns(session, messages)
-        if not chosen and not messages:
+        chosen, messages, words = _select(session, target, known)
+        titled = session.exec(select(Conversation).where(col(Conversation.title).icontains(target, autoescape=True)))
+        found = Forgetting(chosen, _whole_turns(session, messages))
+        found.titled = [
+            conversation for conversation in titled if target in words and mentions(conversation.title, target)
+        ]
+        if not found.facts and not found.messages and not found.titled:
             raise StewardError(
                 f"No fact, message or conversation matches {target!r}. Try `steward search` or `steward facts`."
             )
-        rows = set(map(chats.message_source, messages))
-        chosen += [k for k in known if k not in chosen and all(row_of(s.source) in rows for s in k.statements)]
-        found = Forgetting(chosen, messages, [f"fact {fact.id}: {fact.text(home)}" for fact in chosen])
-        for message in messages[:MOST_SHOWN]:
-            text = clip(" ".join(mask(message.content).split()), 40)
-            found.going.append(f"message {place_of(session, message)} ({message.day}, {message.role}): {text}")
-        found.going += [f"and {len(messages) - MOST_SHOWN} more messages"] * (len(messages) > MOST_SHOWN)
-
-        sources = places(session, (statement.source for fact in chosen for statement in fact.statements))
-        paths = {place.path for place in sources if isinstance(place, InNote) and place.line}
-        for word in words:
-            query = "SELECT path FROM line JOIN note ON note.id = line.id >> 22 WHERE instr(lower(text), lower(?))"
-            paths |= {path for (path,) in sql(session, query, word)}
-            edited = (page for page in session.exec(select(Page)) if any(mentions(a.text, word) for a in page.added))
-            paths |= {home.page_path(page.name) for page in edited}
-            if others := [m for m in _containing(session, word) if chats.message_source(m) not in rows]:
-                found.beyond_reach.append(
-                    f"{len(others)} other messages mention {word!r}; forget those words to erase them"
-                )
-    found.beyond_reach.append(f"your own notes{': ' + ', '.join(sorted(paths)[:MOST_SHOWN]) if paths else ''}")
-    found.beyond_reach.append("backups, exports, the vault's git history and sync copies, and what a provider has kept")
+        rows = set(map(chats.message_source, found.messages))
+        found.facts += [k for k in known if k not in chosen and all(row_of(s.source) in rows for s in k.statements)]
+        found.going, found.beyond_reach = _going(home, session, found), _beyond_reach(home, session, found, words)
     return found
 
 
@@ -110,37 +125,39 @@ def erase(home: Home, found: Forgetting) -> None:
     today = home.today()
     with home.db.write() as session:
         messages = [message for known in found.messages if (message := session.get(Message, known.id))]
-        rows = set(map(chats.message_source, messages))
         for fact in found.facts:
             facts.retract(session, fact, today)
+        for conversation in filter(None, (session.get(Conversation, known.id) for known in found.titled)):
+            conversation.title = ""
         # A summary may have any of its input in any of its points, so those of these days go whole.
         days = {message.day for message in messages}
         for digest in session.exec(select(Digest).where(Digest.part != "notes")).all():
             if any(digest.start <= day <= digest.end for day in days):
                 digests.erase(session, digest)
-        _erase_tasks(session, rows)
-        conversations = [session.get_one(Conversation, id) for id in {message.conversation_id for message in messages}]
-        names = {conversation.id: conversation.name for conversation in conversations}
-        for message in messages:
-            session.merge(Forgotten(key=chats.forgotten_key(names[message.conversation_id], message.name), day=today))
-        chats.erase(session, messages)
-        session.flush()
-        for conversation in conversations:
-            first = chats.first_message(session, conversation.id)
-            if not first:
-                session.delete(conversation)
-                continue
-            conversation.title = ""
-            if any(m.conversation_id == conversation.id and m.position <= conversation.folded for m in messages):
-                # Today's other turns go back into the prompt, to be folded again.
-                earlier = [m.position for m in chats.after(session, conversation.id, 0) if m.day < today]
-                conversation.folded, conversation.points = (
-                    min(max(earlier, default=0), conversation.folded),
-                    [],
-                )
+        _erase_tasks(session, set(map(chats.message_source, messages)))
+        for id, own in groupby(messages, lambda message: message.conversation_id):
+            _erase_from(session, session.get_one(Conversation, id), list(own), today)
         facts.drop_unsourced(session)
-        state.touch(session, "digests")
+        state.touch(session, "digests", "record")
         state.put(session, "needs scrubbing", 1)
+
+
+def _erase_from(session: Session, conversation: Conversation, messages: list[Message], today: date) -> None:
+    opening = chats.first_message(session, conversation.id)
+    for message in messages:
+        session.merge(Forgotten(key=chats.forgotten_key(conversation.name, message.name), day=today))
+    chats.erase(session, messages)
+    left = chats.after(session, conversation.id, 0)
+    if not left:
+        session.delete(conversation)
+        return
+    title = content_terms(conversation.title)
+    if left[0] is not opening or any(title & content_terms(message.content) for message in messages):
+        conversation.title = ""
+    if messages[0].position <= conversation.folded:
+        # Today's other turns go back into the prompt, to be folded again.
+        before_today = max((message.position for message in left if message.day < today), default=0)
+        conversation.folded, conversation.points = min(before_today, conversation.folded), []
 
 
 def _erase_tasks(session: Session, rows: set[str]) -> None:

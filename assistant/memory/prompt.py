@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts, topics
 from assistant.memory.background import past_periods
@@ -19,16 +20,20 @@ from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
 from assistant.text.masking import mask
-from assistant.text.tokens import excerpt, tokens, within
+from assistant.text.tokens import clip, excerpt, tokens, within
 
 RULES_EVERY = 5
 # The share of the budget past which one message is excerpted.
 LONGEST_MESSAGE = 0.5
 # A recalled passage must account for this much of the question.
 LEAST_SHARE = 0.35
-RECALL_LABEL_TOKENS = 14
-_GIVEN_UP_IN_ORDER = ("last_week", "weekly_chat", "weekly_note", "three_days", "daily_chat", "daily_note")
-_LAST_RESORT = ("related_facts", "today_notes", "brain_passages", "other_tasks", "facts")
+RECALL_HEADING_TOKENS, RECALL_LABEL_TOKENS = 30, 14
+# These outlast everything but the role, the Brain, the plan, `earlier_today` and the profile.
+NEWEST_TURNS = 2
+SHORTEST_EXCERPT_TOKENS = 100
+_OLDER_PERIODS = ("last_week", "weekly_chat", "weekly_note", "three_days", "daily_chat", "daily_note")
+_EXTRAS = ("today_notes", "brain_passages", "topics", "question", "related_facts", "other_tasks")
+_ESSENTIALS = ("facts", "plan", "brain", "earlier_today")
 
 
 @dataclass
@@ -55,66 +60,87 @@ def _recalled(home: Home, hit: Hit) -> str:
 
 
 class _Builder:
-    def __init__(self, home: Home, conversation: Conversation | None, text: str, held: Window, count: int) -> None:
-        self.home, self.conversation, self.held = home, conversation, held
-        settings, now = home.settings, home.now().astimezone(home.settings.timezone)
-        self.budget = settings.memory.context_tokens
-        self.text = self.shortened(text)
-        self.left_out = ["the middle of this message"] if self.text != mask(text) else []
+    """Holds everything at first, then gives way step by step until the prompt fits."""
+
+    def __init__(
+        self, home: Home, conversation: Conversation | None, text: str, own: Sequence[Message], held: Window, count: int
+    ) -> None:
+        self.home, self.conversation, self.own, self.held = home, conversation, own, held
+        self.budget = home.settings.memory.context_tokens
+        self.forgets = home.settings.memory.mode == "window"
         self.turns = list(held.turns)
-        self.history = {m.id: self.shortened(m.content) for turn in self.turns for m in turn}
+        self.left_out: list[str] = []
+        # Masked first, so that cutting cannot part a secret from what marks it as one.
+        self.masked_text, self.masked = mask(text), {m.id: mask(m.content) for turn in self.turns for m in turn}
+        self.sections: dict[str, str] = {}
+        self.shorten(int(self.budget * LONGEST_MESSAGE))
+        self.read_sections(count)
+
+    def read_sections(self, count: int) -> None:
+        home, conversation = self.home, self.conversation
+        settings, now = home.settings, home.now().astimezone(home.settings.timezone)
         known, plan, profile = brain(home), plan_of(home, home.today()), facts.profile(home)
-        planned, others = task_lists(home, plan, text, self.budget // 8)
-        related = [fact for fact in facts.related(home, self.text) if fact not in profile]
+        planned, others = task_lists(home, plan, self.text, self.budget // 8)
+        with home.db.read() as session:
+            titles = [] if self.forgets else topics.other_titles(home, session, conversation)
+            topic = topics.title(session, conversation) if conversation and not self.forgets else ""
         self.sections = {
             "brain": as_text(known.standing()),
             "facts": _fact_lines(home, profile),
             **past_periods(home),
-            "earlier_today": "",
+            "earlier_today": self.sections["earlier_today"],
+            "topics": "; ".join(titles),
             "plan": planned,
             "other_tasks": others,
+            # Once a conversation is under way, the question has been put.
+            "question": plan.question if plan and not any(t[0].day == plan.day for t in self.turns) else "",
             "today_notes": notes_today(home, min(self.budget // 16, 1000)),
             "brain_passages": as_text(known.search(self.text)),
-            "related_facts": _fact_lines(home, related),
+            "related_facts": _fact_lines(home, facts.related(home, self.text, besides=profile)),
             "recalled": "",
         }
-        with home.db.read() as session:
-            self.values = {
-                "style": settings.style,
-                "now": f"{now:%Y-%m-%d %H:%M} {weekday_name(settings.language, now.date())}",
-                "today": home.today(),
-                "stage": stage(home, plan, known),
-                # Once a conversation is under way, the question has been put.
-                "question": plan.question if plan and not any(t[0].day == plan.day for t in held.turns) else "",
-                "topics": topics.titles_today(home, session),
-                "topic": topics.title(session, conversation) if conversation else "",
-                "restate_rules": count % RULES_EVERY == 0,
-                "message": self.text,
-            }
+        self.values = {
+            "style": settings.style,
+            "now": f"{now:%Y-%m-%d %H:%M} {weekday_name(settings.language, now.date())}",
+            "today": home.today(),
+            "stage": stage(home, plan, known),
+            "topic": topic,
+            "restate_rules": count % RULES_EVERY == 0,
+        }
+
+    def shorten(self, longest: int) -> None:
+        gap = self.home.say("omitted")
+        self.longest, self.text = longest, excerpt(self.masked_text, longest, gap)
+        self.history = {id: excerpt(text, longest, gap) for id, text in self.masked.items()}
         self.read_earlier()
 
-    def shortened(self, text: str) -> str:
-        # Masked first, so that cutting cannot part a secret from what marks it as one.
-        return excerpt(mask(text), int(self.budget * LONGEST_MESSAGE), self.home.say("omitted"))
+    def is_whole(self, message: Message) -> bool:
+        return self.history[message.id] == self.masked[message.id]
 
     def read_earlier(self) -> None:
-        if self.home.settings.memory.mode != "window":
-            shown = {turn[0].id for turn in self.turns}
-            spilled = [turn for turn in self.held.unfolded if turn[0].id not in shown]
-            with self.home.db.read() as session:
-                self.sections["earlier_today"] = topics.earlier_today(self.home, session, self.conversation, spilled)
+        """A turn that is neither folded nor shown word for word is folded here, extractively and for this prompt."""
+        shown = {turn[0].id for turn in self.turns if self.is_whole(turn[0])}
+        spilled = [turn for turn in self.held.unfolded if turn[0].id not in shown]
+        spilled += [list(self.own)] if self.own and self.text != self.masked_text else []
+        with self.home.db.read() as session:
+            earlier = "" if self.forgets else topics.earlier_today(self.home, session, self.conversation, spilled)
+        self.sections["earlier_today"] = earlier
 
     def messages(self) -> list[dict[str, str]]:
         def render(name: str) -> str:
-            return self.home.prompts.render(name, **self.sections, **self.values)
+            return self.home.prompts.render(name, **self.sections, **self.values, message=self.text)
 
-        said = [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]
+        said = [("system", render("steward"))]
+        said += [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]
         # A message that got no reply leaves two of one role in a row, which some providers refuse.
-        joined = [(role, "\n\n".join(text for _, text in run)) for role, run in groupby(said, key=lambda pair: pair[0])]
-        return [{"role": role, "content": text} for role, text in [("system", render("steward")), *joined]]
+        runs = groupby(said, key=lambda pair: pair[0])
+        return as_sent([{"role": role, "content": "\n\n".join(text for _, text in run)} for role, run in runs])
 
     def excess(self) -> int:
         return prompt_tokens(self.messages()) - self.budget
+
+    def size(self, turn: Turn) -> int:
+        return sum(tokens(self.history[message.id]) + 4 for message in turn)
 
     def give_up(self, names: tuple[str, ...]) -> None:
         for name in names:
@@ -122,32 +148,54 @@ class _Builder:
                 self.sections[name] = ""
                 self.left_out.append(name)
 
-    def size(self, turn: Turn) -> int:
-        return sum(tokens(self.history[message.id]) + 4 for message in turn)
-
-    def fit(self) -> None:
-        self.give_up(_GIVEN_UP_IN_ORDER)
-        while self.turns and (excess := self.excess()) > 0:
-            while self.turns and excess > 0:
+    def spill(self, keep: int) -> None:
+        while len(self.turns) > keep and (excess := self.excess()) > 0:
+            while len(self.turns) > keep and excess > 0:
                 excess -= self.size(self.turns.pop(0))
             self.read_earlier()
+
+    def excerpt_down_to(self, least: int) -> None:
+        while self.longest > least and self.excess() > 0:
+            self.shorten(max(self.longest * 3 // 4, least))
+
+    def trim(self, names: tuple[str, ...]) -> None:
+        for name in names:
+            if self.sections[name] and self.excess() > 0:
+                self.left_out.append(f"the end of {name}")
+            while self.sections[name] and (excess := self.excess()) > 0:
+                room = tokens(self.sections[name]) - excess
+                self.sections[name] = clip(self.sections[name], room) if room > 1 else ""
+
+    def fit(self) -> None:
+        if self.excess() > 0:
+            self.give_up(_OLDER_PERIODS)
+            self.spill(keep=NEWEST_TURNS)
+            self.excerpt_down_to(self.budget // 4)
+            self.give_up(_EXTRAS)
+            self.spill(keep=1)
+            self.excerpt_down_to(SHORTEST_EXCERPT_TOKENS)
+            self.spill(keep=0)
+            self.trim(_ESSENTIALS)
+            if self.excess() > 0:
+                raise StewardError("The templates and style alone pass memory.context_tokens. Raise that setting.")
         if spilled := len(self.held.turns) - len(self.turns):
             self.left_out.append(f"the exact words of {spilled} older turns")
-        self.give_up(_LAST_RESORT)
-        if (excess := self.excess()) > 0:
-            self.values["message"] = excerpt(
-                self.text, max(tokens(self.text) - excess - 8, 100), self.home.say("omitted")
-            )
+        if cut := sum(not self.is_whole(message) for turn in self.turns for message in turn):
+            self.left_out.append(f"the middle of {cut} earlier messages")
+        if self.text != self.masked_text:
+            self.left_out.append("the middle of this message")
 
-    def add_recall(self, own: Sequence[Message]) -> None:
-        memory = self.home.settings.memory
-        room = min(memory.recall_tokens, -self.excess() - 30)
-        if room < memory.recall_tokens:
-            self.left_out.append("recalled")
-        if room <= 0 or not self.text or memory.mode == "window":
+    def add_recall(self) -> None:
+        wanted = self.home.settings.memory.recall_tokens
+        if not wanted or not self.text or self.forgets:
             return
-        whole = [m for turn in self.turns for m in turn if len(self.history[m.id]) >= len(mask(m.content))]
-        skip = {index.row_id(index.MESSAGE, m.conversation_id, m.position) for m in (*whole, *own)}
+        room = min(wanted, -self.excess() - RECALL_HEADING_TOKENS)
+        if room < wanted:
+            self.left_out.append("recalled")
+        if room <= 0:
+            return
+        whole = [message for turn in self.turns for message in turn if self.is_whole(message)]
+        skip = {index.row_id(index.MESSAGE, m.conversation_id, m.position) for m in (*whole, *self.own)}
         hits = recall(self.home, self.text, room, skip=skip, least_share=LEAST_SHARE, overhead=RECALL_LABEL_TOKENS)
         shown = "\n".join(self.sections.values())
         lines = [_recalled(self.home, hit) for hit in hits if hit.text not in shown]
@@ -163,13 +211,10 @@ def build_prompt(home: Home, conversation_id: int | None, text: str, own: Sequen
         if conversation:
             held = window(session, conversation, home.settings.memory, home.today(), own)
             count = chats.count_turns(session, conversation.id) + (not own)
-    builder = _Builder(home, conversation, text, held, count)
+    builder = _Builder(home, conversation, text, own, held, count)
     builder.fit()
-    builder.add_recall(own)
-    messages = as_sent(builder.messages())
+    builder.add_recall()
+    messages = builder.messages()
     sizes = {name: tokens(section) for name, section in builder.sections.items() if section}
-    sizes |= {
-        "history": sum(map(builder.size, builder.turns)),
-        "message": tokens(str(builder.values["message"])),
-    }
+    sizes |= {"history": sum(map(builder.size, builder.turns)), "message": tokens(builder.text)}
     return Prompt(messages, {"role": max(prompt_tokens(messages) - sum(sizes.values()), 0), **sizes}, builder.left_out)

@@ -1,6 +1,8 @@
 """Topics. Each is a conversation with a title, a digest and a cursor of its own."""
 
+import re
 from collections.abc import Sequence
+from itertools import groupby
 
 from sqlmodel import Session
 
@@ -10,14 +12,25 @@ from assistant.home import Home
 from assistant.memory.fold import ROLLING_TOKENS, Turn, gist
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
-from assistant.store import chats, state
+from assistant.store import chats
 from assistant.store.tables import Conversation, Message, Point
+from assistant.text.language import cue
 from assistant.text.masking import mask
 from assistant.text.prose import plain, printable
 from assistant.text.tokens import clip, tokens
 
 TITLE_TOKENS = 20
 MOST_LISTED = 12
+# What `fit` shortens a point to before it gives any up.
+SHORTEST_POINT_TOKENS = 16
+_LABELLED_KINDS = ("decision", "blocker", "plan", "advice")
+_CLAUSE_END = re.compile(r"[吧啊呀]?\s*(?:[,，.。:：!！—-]|$)")
+
+
+def announces_new_topic(text: str) -> bool:
+    """Whether a message opens by saying so, as against "I read about a new topic in class"."""
+    found = cue("new_topic").search(text[:40])
+    return bool(found and (found.start() == 0 or _CLAUSE_END.match(text, found.end())))
 
 
 def as_title(text: str) -> str:
@@ -41,7 +54,8 @@ def name_topic(home: Home, model: Model, conversation_id: int) -> None:
     except ModelFailure:
         reply = ""
     with home.db.write() as session:
-        if (conversation := session.get(Conversation, conversation_id)) and session.get(Message, first.id):
+        conversation = session.get(Conversation, conversation_id)
+        if conversation and not conversation.title and session.get(Message, first.id):
             conversation.title = as_title(reply.partition("\n")[0]) or as_title(first.content)
 
 
@@ -61,6 +75,7 @@ def change_topic(home: Home, old_id: int, title: str = "", taking: Sequence[Mess
     with home.db.write() as session:
         old, first = session.get(Conversation, old_id), chats.first_message(session, old_id)
         if old and (not first or (taking and first.id == taking[0].id)):
+            old.title = as_title(title) or old.title
             return old
         new = chats.begin(session, home.now(), as_title(title))
         if old:
@@ -75,45 +90,61 @@ def close_topic(home: Home, conversation_id: int) -> None:
             conversation.closed = True
 
 
-def _other_topic(home: Home, session: Session, conversation: Conversation) -> list[Point]:
+def labelled(home: Home, point: Point) -> Point:
+    """With its kind, so that a topic's state shows and advice is not read as the user's, and its day if not today."""
+    day = f"({point.day}) " if point.day != home.today() else ""
+    kind = home.say(f"kind_{point.kind}") + home.say("colon") if point.kind in _LABELLED_KINDS else ""
+    return point.model_copy(update={"text": day + kind + point.text})
+
+
+def _other_topics(home: Home, session: Session, current_id: int | None) -> list[tuple[Conversation, list[Point]]]:
     today = home.today()
+    by_conversation = groupby(chats.unfolded_on(session, today, current_id), lambda message: message.conversation_id)
+    gists = {id: gist(home, chats.turns(list(messages))) for id, messages in by_conversation}
+    return [
+        (other, [point for point in other.points if point.day == today] + gists.get(other.id, []))
+        for other in chats.conversations_on(session, today)
+        if other.id != current_id
+    ]
 
-    def read() -> list[Point]:
-        unfolded = chats.tail(session, conversation.id, 1, today, conversation.folded)
-        turns = [t for t in chats.turns(unfolded) if t[0].day == today and t[-1].position > conversation.folded]
-        return [point for point in conversation.points if point.day == today] + gist(turns)
 
-    version = (
-        today,
-        conversation.folded,
-        chats.last_position(session, conversation),
-        state.get(session, "digests"),
-    )
-    return home.derived(f"topic {conversation.id}", version, read)
+def _cost(points: Sequence[Point], longest: int = ROLLING_TOKENS) -> int:
+    return sum(min(tokens(point.text) + 2, longest) for point in points)
+
+
+def _shared_out(groups: list[list[Point]], budget: int) -> list[list[Point]]:
+    """All points are shortened alike. If some must go even so, a long topic loses its own before a short one does."""
+    fitted = iter(fit([point for points in groups for point in points], budget))
+    if sum(_cost(points, SHORTEST_POINT_TOKENS) for points in groups) <= budget:
+        return [[next(fitted) for _ in points] for points in groups]
+    kept: dict[int, list[Point]] = {}
+    for n in sorted(range(len(groups)), key=lambda n: (len(groups[n]), -n)):
+        share = max(budget // (len(groups) - len(kept)), min(budget, SHORTEST_POINT_TOKENS))
+        kept[n] = fit(groups[n], share)
+        budget -= _cost(kept[n])
+    return [kept[n] for n in range(len(groups))]
 
 
 def earlier_today(home: Home, session: Session, current: Conversation | None, spilled: Sequence[Turn]) -> str:
     """All of today that is not in the prompt word for word, by topic. `spilled` are turns that did not fit."""
-    others = [c for c in chats.conversations_on(session, home.today()) if not current or c.id != current.id]
-    groups = [(c, _other_topic(home, session, c)) for c in others]
-    groups += [(current, current.points + gist(spilled))] if current else []
-    groups = [(conversation, points) for conversation, points in groups if points]
+    found = _other_topics(home, session, current.id if current else None)
+    found += [(current, current.points + gist(home, spilled))] if current else []
+    found = [(conversation, points) for conversation, points in found if points]
     budget = min(ROLLING_TOKENS, home.settings.memory.context_tokens // 6)
-    headings = {c.id: f"### {title(session, c)}" for c, _ in groups[-MOST_LISTED:]} if len(groups) > 1 else {}
-    # Shares are equal, and what a short topic does not need goes to the longer ones.
-    budget -= sum(tokens(heading) + 1 for heading in headings.values())
-    fitted: dict[int, list[Point]] = {}
-    for done, (conversation, points) in enumerate(sorted(groups, key=lambda group: len(group[1]))):
-        fitted[conversation.id] = fit(points, max(budget // (len(groups) - done), min(budget, 18)))
-        budget -= sum(tokens(point.text) + 2 for point in fitted[conversation.id])
+    # Titles go to the newest topics, and never crowd out what was said.
+    titles = [f"### {title(session, conversation)}" for conversation, _ in found[-MOST_LISTED:]]
+    if [conversation for conversation, _ in found] == [current]:
+        titles = []
+    while sum(tokens(heading) + 1 for heading in titles) > budget // 4:
+        titles.pop(0)
+    budget -= sum(tokens(heading) + 1 for heading in titles)
+    groups = _shared_out([[labelled(home, point) for point in points] for _, points in found], budget)
     lines = []
-    for conversation, _ in groups:
-        lines += [headings[conversation.id]] if conversation.id in headings else []
-        lines += [f"- {point.text}" for point in fitted[conversation.id]]
-    return "\n".join(lines)
+    for heading, points in zip([""] * (len(groups) - len(titles)) + titles, groups, strict=True):
+        lines += [heading, *(f"- {point.text}" for point in points)]
+    return "\n".join(filter(None, lines))
 
 
-def titles_today(home: Home, session: Session) -> list[str]:
-    return [
-        title(session, conversation) for conversation in chats.conversations_on(session, home.today())[-MOST_LISTED:]
-    ]
+def other_titles(home: Home, session: Session, current: Conversation | None) -> list[str]:
+    others = [c for c in chats.conversations_on(session, home.today()) if not current or c.id != current.id]
+    return [title(session, conversation) for conversation in others[-MOST_LISTED:]]

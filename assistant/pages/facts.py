@@ -8,12 +8,15 @@ from assistant.memory import facts
 from assistant.pages.edits import Edits
 from assistant.pages.page import Draft, Line, links
 from assistant.store.sources import InNote, resolve
+from assistant.store.tables import Addition
 from assistant.text.inert import inert
 from assistant.text.terms import squeeze
 
 _ITEM = re.compile(r"\s*[-*+]\s+(?!\[.\])(.+)", re.S)
-_ID = re.compile(r"\s\^(f\d+)\s*$")
-_OUR_ENDING = re.compile(r"\s*[（(]\d{4}-\d\d-\d\d(?: → \d{4}-\d\d-\d\d)?[）)]|\s*\[\[[^\]]*\|↗\]\]|\s*\[↗\]\([^)]*\)")
+_ID = re.compile(r"\s\^(f\d+)\b")
+_LINK = re.compile(r"\s*\[\[[^\]]*\|↗\]\]|\s*\[↗\]\([^)]*\)")
+# The last of its kind in the line: a value may hold a date too.
+_DATES = re.compile(r"(.*)[（(]\d{4}-\d\d-\d\d(?: → \d{4}-\d\d-\d\d)?[）)]", re.S)
 
 
 def facts_draft(home: Home) -> Draft:
@@ -33,14 +36,20 @@ def facts_draft(home: Home) -> Draft:
     return draft
 
 
+def _statement(addition: Addition) -> str:
+    """A list item without the id, the links and the dates that we put after a fact."""
+    item = None if addition.is_property else _ITEM.match(addition.text)
+    text, linked = _LINK.subn("", _ID.sub("", item[1]) if item else "")
+    return _DATES.sub(r"\1", text, count=1) if linked or _ID.search(addition.text) else text
+
+
 def read_corrections(home: Home, edits: Edits, text: str) -> Edits:
     known = {fact.id: fact for fact in facts.all_facts(home)}
     names = [line.stands_for[0].split() for line in edits.missing]
     gone = {name[1]: known[name[1]] for name in names if name[0] == "fact" and name[1] in known}
     rest = []
     for addition in edits.added:
-        item, id = None if addition.is_property else _ITEM.match(addition.text), _ID.search(addition.text)
-        said = _OUR_ENDING.sub("", _ID.sub("", item[1])) if item else ""
+        said, id = _statement(addition), _ID.search(addition.text)
         old = gone.get(id[1]) if id else None
         if old and squeeze(said) == squeeze(inert(old.text(home))):
             del gone[old.id]

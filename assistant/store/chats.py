@@ -67,10 +67,28 @@ def _indexed(messages: Sequence[Message]) -> list[tuple[int, str]]:
     return [indexed(message.conversation_id, message.position, message.content) for message in messages]
 
 
-def add(session: Session, conversation: Conversation, role: str, content: str, now: datetime, day: date) -> Message:
+def _next_position(session: Session, conversation: Conversation, answering: Message | None) -> int:
+    """A reply goes right after its message, even if another terminal has spoken meanwhile."""
+    if answering:
+        place = answering.position + 1
+        if place > conversation.folded and not between(session, conversation.id, place, place):
+            return place
+    awaits_reply = any(message.role == "user" for message in after(session, conversation.id, 0, 1))
+    return last_position(session, conversation) + 1 + awaits_reply
+
+
+def add(
+    session: Session,
+    conversation: Conversation,
+    role: str,
+    content: str,
+    now: datetime,
+    day: date,
+    answering: Message | None = None,
+) -> Message:
     message = Message(
         conversation_id=conversation.id,
-        position=last_position(session, conversation) + 1,
+        position=_next_position(session, conversation, answering),
         name=f"m{secrets.token_hex(5)}",
         role=role,
         content=content,
@@ -102,6 +120,18 @@ def after(session: Session, conversation_id: int, position: int, limit: int | No
     """The messages after a position, in order; with a limit, the newest of them."""
     query = select(Message).where(Message.conversation_id == conversation_id, Message.position > position)
     return list(session.exec(query.order_by(col(Message.position).desc()).limit(limit)))[::-1]
+
+
+def between(session: Session, conversation_id: int, first: int, last: int) -> Sequence[Message]:
+    query = select(Message).where(Message.conversation_id == conversation_id)
+    return session.exec(query.where(col(Message.position).between(first, last)).order_by(col(Message.position))).all()
+
+
+def unfolded_on(session: Session, day: date, except_in: int | None) -> Sequence[Message]:
+    """A day's messages that no rolling digest stands for yet."""
+    query = select(Message).join(Conversation, col(Conversation.id) == col(Message.conversation_id))
+    query = query.where(Message.day == day, Message.position > Conversation.folded, Conversation.id != except_in)
+    return session.exec(query.order_by(col(Message.conversation_id), col(Message.position))).all()
 
 
 def tail(session: Session, conversation_id: int, count: int, day: date, cursor: int) -> list[Message]:
