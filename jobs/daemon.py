@@ -1,26 +1,26 @@
 """The daemon. The scheduler and the watcher only say when to ask; a run finds out what to do."""
 
-import logging
 import signal
 import threading
-import traceback
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, timedelta
-from functools import partial
-from logging.handlers import RotatingFileHandler
 
 from filelock import Timeout
 
 from assistant.errors import StewardError
 from assistant.home import Home
+from assistant.model.failures import ModelFailure
+from assistant.periods import DAY
 from assistant.planning.notify import send_due
 from assistant.planning.stage import moment_of
+from assistant.store import state
 from assistant.sync.scan import scan
 
+from .log import described, log, start_log
 from .run import Options, run
 
-log = logging.getLogger("steward")
+# After the last save: when a note is read, and when pages are written.
 SCAN_AFTER, RUN_AFTER = timedelta(seconds=1.5), timedelta(seconds=8)
 TICK, RESCAN = timedelta(seconds=30), timedelta(minutes=5)
 # While the user keeps editing an old note, its day is not paid for at every pause.
@@ -28,86 +28,133 @@ BREATHER = timedelta(minutes=10)
 FIRST_RETRY, LAST_RETRY = timedelta(minutes=1), timedelta(hours=4)
 
 
-@dataclass
+def _within(span: timedelta, since: datetime | None, now: datetime) -> bool:
+    """A moment that lies ahead was before the clock was set back, so it counts as long ago."""
+    return since is not None and timedelta(0) <= now - since < span
+
+
 class Daemon:
     """Decides, from the clock alone, whether to run now."""
 
-    home: Home
-    changed: threading.Event = field(default_factory=threading.Event)
-    _last_run: datetime | None = None
-    _last_phase: tuple[date, bool] | None = None
-    _failures: int = 0
-    _retry_at: datetime | None = None
-    _refused: bool = False
-    _said: str = ""
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self._config = home.config.read_bytes()
+        self._typed_at: datetime | None = None
+        self._typing_seen: datetime | None = None
+        self._ran_at: datetime | None = None
+        # The user's day, and whether its plan is due.
+        self._phase: tuple[date, bool] | None = None
+        self._failed_at: datetime | None = None
+        self._pause = timedelta(0)
+        self._model_failed = False
+        self._errors: dict[str, str] = {}
+
+    def typed(self) -> None:
+        """Something in the vault has changed. May be called from any thread."""
+        self._typed_at = self.home.now()
 
     def step(self) -> None:
-        home, now = self.home, self.home.now()
+        with self.guarded("config"):
+            self._reload()
+        home, now, typed_at = self.home, self.home.now(), self._typed_at
         phase = home.today(), now >= moment_of(home, home.settings.plan.morning)
-        # A negative gap means that the clock was set back.
-        overdue = not self._last_run or not timedelta(0) <= now - self._last_run < RESCAN
-        if self._retry_at and not now < self._retry_at <= now + LAST_RETRY:
-            self._retry_at, overdue = None, True
-        if self._last_phase and phase[0] != self._last_phase[0]:
-            self._refused = False
-        if overdue or phase != self._last_phase or self.changed.is_set():
-            self.changed.clear()
-            self._last_run, self._last_phase = now, phase
-            self.guarded(lambda: self._run(plan=phase[1]))
-        self.guarded(lambda: send_due(home))
-
-    def _run(self, *, plan: bool) -> None:
-        home, hold = self.home, self._refused or self._retry_at is not None
-        outcome = run(home, home.model("summary"), Options(hold=hold, plan=plan, breather=BREATHER))
-        if outcome.written or outcome.summarised:
-            log.info("wrote %d pages and %d summaries", len(outcome.written), outcome.summarised)
-        if failure := outcome.failure:
-            # A bad key, an empty balance or the cap will not mend itself before tomorrow.
-            self._refused = failure.cause in ("account", "cap")
-            self._failures = 0 if outcome.summarised else self._failures + 1
-            self._retry_at = home.now() + min(FIRST_RETRY * 2 ** min(self._failures, 10), LAST_RETRY)
-            # Not the provider's words, which may quote a note.
-            log.warning(
-                "the model failed (%s); %d periods wait; see `steward status`",
-                failure.cause,
-                len(outcome.pending),
-            )
-        elif not hold:
-            self._failures = 0
-        self._said = ""
-
-    def guarded(self, work: Callable[[], object]) -> None:
-        try:
-            work()
-        except StewardError as error:
-            if self._said != str(error):
-                log.error("%s", error)
-            self._said = str(error)
-        except Exception as error:
-            # Where it happened, but not its message, which may hold a note's text.
-            log.error("unexpected %s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+        if self._failed_at and (not _within(self._pause, self._failed_at, now) or self._is_mended()):
+            self._failed_at = self._ran_at = None
+        due = typed_at != self._typing_seen or phase != self._phase or not _within(RESCAN, self._ran_at, now)
+        # Typing puts a run off, but a program that never stops writing must not do so for ever.
+        typing = _within(RUN_AFTER, typed_at, now) and _within(2 * RESCAN, self._ran_at, now)
+        if due and not typing:
+            self._ran_at, self._phase, self._typing_seen = now, phase, typed_at
+            with self.guarded("run"):
+                self._run(plan=phase[1])
+        with self.guarded("notify"):
+            send_due(home)
 
     def scan(self) -> None:
-        self.guarded(lambda: scan(self.home))
+        with self.guarded("scan"):
+            scan(self.home)
 
+    def _reload(self) -> None:
+        """Changed settings take effect at once. Wrong ones leave the old in force."""
+        config = self.home.config.read_bytes()
+        if config != self._config:
+            old, self.home = self.home, Home(self.home.folder, self.home.now)
+            old.db.close()
+            self._config, self._pause = config, timedelta(0)
+            self._failed_at = self._ran_at = None
+            log.info("read the changed %s", self.home.config.name)
 
-def _start_log(home: Home) -> None:
-    file = RotatingFileHandler(home.folder / "steward.log", maxBytes=1_000_000, backupCount=3, encoding="utf-8")
-    for handler in (file, logging.StreamHandler()):
-        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        log.addHandler(handler)
-    log.setLevel(logging.INFO)
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
+    def _is_mended(self) -> bool:
+        """Whether the model has since answered a `run` or a `status --check`."""
+        with suppress(StewardError), self.home.db.read() as session:
+            return self._model_failed and "model" not in state.problems(session)
+        return False
+
+    def _run(self, *, plan: bool) -> None:
+        model, hold = self.home.model("summary"), self._failed_at is not None
+        try:
+            outcome = run(self.home, model, Options(hold=hold, plan=plan, breather=BREATHER))
+        except Exception:
+            # With a full disk, say, the answer was not kept and would be paid for at every rescan.
+            if model and model.paid_calls:
+                self._back_off(None)
+            raise
+        if outcome.written or outcome.summarised:
+            log.info("wrote %d pages and %d summaries", len(outcome.written), outcome.summarised)
+        if not hold and (outcome.summarised or not outcome.failure):
+            self._pause = timedelta(0)
+        if outcome.failure:
+            self._back_off(outcome.failure)
+            # Not the provider's words, which may quote a note.
+            cause, waiting = outcome.failure.cause, len(outcome.pending)
+            log.warning("the model failed (%s); %d periods wait; see `steward status`", cause, waiting)
+
+    def _back_off(self, failure: ModelFailure | None) -> None:
+        home = self.home
+        self._failed_at, self._model_failed = home.now(), failure is not None
+        if failure and failure.cause in ("account", "cap"):
+            # A bad key, an empty balance or the cap will not mend itself before tomorrow.
+            self._pause = moment_of(home, home.settings.day_starts_at) + DAY - self._failed_at
+        else:
+            self._pause = min(max(2 * self._pause, FIRST_RETRY), LAST_RETRY)
+
+    @contextmanager
+    def guarded(self, work: str) -> Iterator[None]:
+        """No error ends the daemon, and one that keeps coming is logged once."""
+        try:
+            yield
+        except Exception as error:
+            if (text := described(error)) not in self._errors.values():
+                log.error("%s", text)
+            self._errors[work] = text
+        else:
+            self._errors.pop(work, None)
+
+    def report(self, watcher_problem: str | None) -> None:
+        """Let `status` show what otherwise only the log knows."""
+        with self.guarded("report"):
+            error = self._errors.get("run", "").partition("\n")[0]
+            told = error and f"The daemon's last run failed: {error.rstrip('.')}. See its steward.log."
+            self.home.report("daemon", told or None)
+            self.home.report("watcher", watcher_problem)
 
 
 def serve(home: Home) -> None:
     """Run until a signal comes."""
+    lock = home.lock("daemon")
     try:
-        with home.lock("daemon").acquire(blocking=False):
-            _start_log(home)
-            _loop(Daemon(home))
+        # `status` takes this lock for an instant.
+        lock.acquire(timeout=0.5)
     except Timeout:
         raise StewardError(f"A daemon is already running for {home.folder}. Stop it first.") from None
+    try:
+        home.db.verify()
+        start_log(home.folder / "steward.log")
+        _loop(Daemon(home))
+    except KeyboardInterrupt:
+        log.info("stopped")
+    finally:
+        lock.release()
 
 
 def _loop(daemon: Daemon) -> None:
@@ -115,43 +162,36 @@ def _loop(daemon: Daemon) -> None:
 
     from .watcher import Watcher
 
-    home, settings = daemon.home, daemon.home.settings
-    wake = threading.Event()
-    scheduler = BackgroundScheduler(timezone=settings.timezone, job_defaults={"misfire_grace_time": None})
-
-    def settled() -> None:
-        daemon.changed.set()
-        wake.set()
+    wake, stopping = threading.Event(), threading.Event()
+    scheduler = BackgroundScheduler(timezone="UTC", job_defaults={"misfire_grace_time": None, "max_instances": 2})
 
     def typed() -> None:
-        for job, delay in ((daemon.scan, SCAN_AFTER), (settled, RUN_AFTER)):
-            scheduler.add_job(
-                job,
-                "date",
-                run_date=home.now() + delay,
-                id=job.__name__,
-                replace_existing=True,
-                max_instances=2,
-            )
+        daemon.typed()
+        for name, job, delay in (("scan", daemon.scan, SCAN_AFTER), ("run", wake.set, RUN_AFTER)):
+            scheduler.add_job(job, "date", run_date=daemon.home.now() + delay, id=name, replace_existing=True)
 
-    for clock in (settings.day_starts_at, settings.plan.morning, settings.plan.evening):
-        scheduler.add_job(wake.set, "cron", hour=clock.hour, minute=clock.minute, second=clock.second)
-    watcher = Watcher(home.vault, typed)
-    # Every write is a transaction or a rename, so stopping at once is safe and need not wait for a model.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    def stop(*_: object) -> None:
+        # Every write is a transaction or a rename, so stopping at once is safe and need not wait for a model.
+        if not stopping.is_set():
+            stopping.set()
+            raise KeyboardInterrupt
+
+    watcher = Watcher(typed)
     scheduler.start()
     try:
-        home.db.verify()
-        log.info("watching %s", home.vault)
-        while True:
-            problem = watcher.mend()
-            daemon.guarded(partial(home.report, "watcher", problem))
+        for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
+            if hasattr(signal, name):
+                signal.signal(getattr(signal, name), stop)
+        log.info("watching %s", daemon.home.vault)
+        problem = None
+        while not stopping.is_set():
+            with daemon.guarded("watch"):
+                problem = watcher.mend(daemon.home.vault)
             daemon.step()
-            # Timers miss sleep, a changed clock and some daylight-saving days, so the clock is read often.
+            daemon.report(problem)
+            # Timers set for a time of day miss sleep and some daylight-saving days, so the clock is read instead.
             wake.wait(TICK.total_seconds())
             wake.clear()
-    except KeyboardInterrupt:
-        log.info("stopped")
     finally:
         watcher.stop()
         scheduler.shutdown(wait=False)

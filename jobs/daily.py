@@ -1,10 +1,15 @@
-"""A day's page. Its notes and its chats are summarised apart, by a model only once the day has closed."""
+"""A day's page."""
 
-from assistant.digest.summaries import Part
-from assistant.home import Home
+from assistant.periods import Period
 
-from .scope import Scope
+from .work import Work
 
 
-def by_model(home: Home, scope: Scope, part: Part, *, again: bool = False) -> bool:
-    return part.period.end < home.today()
+def build(work: Work, day: Period) -> None:
+    """Its notes and its chats are summarised apart, by a model only once the day has closed."""
+    has_closed = day.end < work.summaries.today
+    for part in work.summaries.parts(day):
+        work.extract(part)
+        if has_closed:
+            work.condense(part)
+    work.publish(day)

@@ -1,10 +1,15 @@
-"""A month's page, from its days, so that a week in two months counts once. A model waits until it has closed."""
+"""A month's page."""
 
-from assistant.digest.summaries import Part
-from assistant.home import Home
+from assistant.periods import Period
 
-from .scope import Scope
+from .work import Work
 
 
-def by_model(home: Home, scope: Scope, part: Part, *, again: bool = False) -> bool:
-    return part.spans_days and part.period.end < scope.until
+def build(work: Work, month: Period) -> None:
+    """It is made from its days, so that a week in two months counts once. A model waits until it has closed."""
+    part = work.summaries.part(month, "month")
+    work.extract(part)
+    has_closed = month.end < work.scope.until
+    if part.spans_days and has_closed:
+        work.condense(part)
+    work.publish(month)

@@ -1,59 +1,40 @@
 """One run, which works like `make`: it asks what is missing or stale, and builds that."""
 
-from dataclasses import dataclass
-from datetime import date, timedelta
-
-from sqlmodel import col, select
+from datetime import date
 
 from assistant import __version__
 from assistant.digest.summaries import Summaries
+from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory.forget import Forgetting, erase
 from assistant.model.client import Model
-from assistant.pages import folder
-from assistant.pages.chats import chat_draft
-from assistant.periods import Period
-from assistant.store import digests, state
-from assistant.store.tables import Digest, Fact
+from assistant.store import state
 from assistant.sync import remote
 from assistant.sync.catch_up import catch_up
 from assistant.sync.scan import Progress, quietly
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import list_notes
 
-from . import daily, monthly, plan, weekly
-from .scope import KEPT_IN_MEMORY, Scope, find_scope, pages_until
-from .work import Outcome, Work
+from . import daily, monthly, plan, tidy, weekly
+from .scope import KEPT_IN_MEMORY, find_scope, pages_until
+from .work import Lookout, Outcome, Work
+from .work import Options as Options
 
-_JOBS = {"day": daily, "week": weekly, "month": monthly}
-
-
-@dataclass(frozen=True)
-class Options:
-    since: date | None = None
-    rebuild: bool = False
-    # False for a preview, which must be given a copy of the database.
-    write: bool = True
-    # Write pages but call no model, and leave its work pending.
-    hold: bool = False
-    plan: bool = True
-    breather: timedelta = timedelta(0)
+_JOBS = {"day": daily.build, "week": weekly.build, "month": monthly.build}
 
 
 def run(home: Home, model: Model | None, options: Options | None = None, progress: Progress = quietly) -> Outcome:
     options = options or Options()
+    syncs = home.settings.vault.git and options.write
     with home.lock("run"):
-        outcome = Outcome(catch_up(home, progress, write=options.write))
-        syncs = home.settings.vault.git and options.write
-        if syncs:
-            remote.pull(home)
-            outcome.written += catch_up(home, progress)
-        _build(home, model, options, progress, outcome)
+        written = _pull(home, progress) if syncs else []
+        written += catch_up(home, progress, write=options.write)
+        outcome = _build(home, model, options, progress)
         if options.write:
             _scrub(home)
         if syncs:
             remote.push(home)
-    outcome.written = list(dict.fromkeys(outcome.written))
+    outcome.written = list(dict.fromkeys(written + outcome.written))
     return outcome
 
 
@@ -67,77 +48,67 @@ def forget(home: Home, found: Forgetting) -> None:
 
 def pending(home: Home) -> list[str]:
     """The periods that a run would summarise or write."""
-    summaries, found = Summaries(home), []
-    scope = find_scope(home, summaries, home.model("summary") is not None, None)
-    for period in scope.periods:
-        parts = summaries.parts(period)
-        stale = any(part.items and not part.current for part in parts)
-        wanted = any(scope.wants_model(part) and _JOBS[period.kind].by_model(home, scope, part) for part in parts)
-        if stale or wanted or not (home.vault / home.page_path(period.page)).exists():
-            found.append(period.name)
-        summaries.release(period.end - KEPT_IN_MEMORY)
-    return found
+    summaries, model = Summaries(home), home.model("summary")
+    lookout = Lookout(summaries, find_scope(summaries, model is not None, None), model, Options())
+    _summarise(lookout, quietly)
+    return lookout.outcome.pending
 
 
-def _situation(home: Home, has_model: bool, options: Options) -> str:
-    """All that a run depends on, apart from the record."""
+def _pull(home: Home, progress: Progress) -> list[str]:
+    """Edits made here enter the record first, since the remote's copy of a page replaces ours."""
+    remote.recover(home)
+    try:
+        written = catch_up(home, progress)
+    except StewardError:
+        # What mends a vault that was emptied by a push is the next push.
+        remote.pull(home, commit=False)
+        return []
+    remote.pull(home)
+    return written
+
+
+def _build(home: Home, model: Model | None, options: Options, progress: Progress) -> Outcome:
+    summaries, has_model = Summaries(home), model is not None
+    until = pages_until(home, summaries.today)
+    with home.db.read() as session:
+        record, built, waiting = (state.get(session, name) for name in ("record", "built", "waiting"))
+    unchanged = built == _situation(home, record, until, has_model) and (options.hold or not waiting)
+    planned = not options.plan or not plan.is_missing(home, until)
+    clock_went_back = until > summaries.today
+    if ((unchanged and planned) or clock_went_back) and not (options.since or options.rebuild):
+        return Outcome(pending=waiting.split())
+
+    work = Work(summaries, find_scope(summaries, has_model, options.since), model, options)
+    work.scope.save(home, record)
+    _summarise(work, progress)
+    plan.build(work)
+    if options.write:
+        tidy.build(work)
+
+    outcome = work.outcome
+    if outcome.failure or not outcome.pending:
+        home.report("model", f"Summaries are waiting for the model. {outcome.failure}" if outcome.failure else None)
+    # With the record and the day as they were at the start, so that what came meanwhile gets the next run.
+    built = _situation(home, record, work.scope.until, has_model)
+    with home.db.write() as session:
+        state.put(session, "built", built)
+        state.put(session, "waiting", " ".join(outcome.pending))
+    return outcome
+
+
+def _summarise(work: Work, progress: Progress) -> None:
+    for done, period in enumerate(work.scope.periods):
+        progress("summaries", done, len(work.scope.periods))
+        _JOBS[period.kind](work, period)
+        work.summaries.release(period.end - KEPT_IN_MEMORY)
+
+
+def _situation(home: Home, record: str, until: date, has_model: bool) -> str:
+    """All that the pages depend on. While it stays the same, a run has nothing to look at."""
     stamps = list_notes(home.vault, (), home.settings.vault.folder).stamps
     sizes = sorted((path, stamp.partition(":")[0]) for path, stamp in stamps.items())
     settings = home.settings.model_dump(exclude={"chat", "summary"})
-    return fingerprint(__version__, settings, has_model, pages_until(home), options.plan, sizes)
-
-
-def _build(home: Home, model: Model | None, options: Options, progress: Progress, outcome: Outcome) -> None:
-    with home.db.read() as session:
-        record, built = state.get(session, "record"), state.get(session, "built")
-    if built == record + _situation(home, model is not None, options) and not options.since and not options.rebuild:
-        return
-    summaries = Summaries(home)
-    scope = find_scope(home, summaries, model is not None, options.since)
-    scope.save(home, record)
-    rebuild_from = (options.since or scope.model_from or scope.first) if options.rebuild else None
-    work = Work(home, summaries, scope, model, outcome, rebuild_from, options.write, options.hold, options.breather)
-    for done, period in enumerate(scope.periods):
-        progress("summaries", done, len(scope.periods))
-        for part in summaries.parts(period):
-            work.digest(part, by_model=_JOBS[period.kind].by_model(home, scope, part, again=options.rebuild))
-        work.publish(period)
-        summaries.release(period.end - KEPT_IN_MEMORY)
-    plan.build(work, due=options.plan)
-    if options.write:
-        _tidy(work, scope)
-    if outcome.failure or not outcome.pending:
-        home.report("model", f"Summaries are waiting for the model. {outcome.failure}" if outcome.failure else None)
-    if not outcome.pending:
-        # With the record as it was at the start, so that input which came meanwhile gets the next run.
-        built = record + _situation(home, model is not None, options)
-        with home.db.write() as session:
-            state.put(session, "built", built)
-
-
-def _tidy(work: Work, scope: Scope) -> None:
-    """Write the chat pages that links lead to, and remove what no longer has anything behind it."""
-    home, written = work.home, work.outcome.written
-    wanted = {period.page for period in scope.periods}
-    with home.db.read() as session:
-        stated = set(session.exec(select(col(Fact.day))))
-    for day in sorted({*scope.active, *work.cited, *stated}):
-        if draft := chat_draft(work.summaries, day, work.cited.get(day, ())):
-            wanted.add(draft.name)
-            written += [draft.name] * folder.publish(home, draft)
-        work.summaries.release(day)
-    # Pages of days that are still to come were written before the clock was set back.
-    unwanted = (name for name in folder.known_pages(home) if "/" in name and name not in wanted)
-    written += [name for name in unwanted if not _is_ahead(name, scope.until) and folder.retire(home, name)]
-    with home.db.write() as session:
-        names = [period.name for period in scope.periods]
-        for digest in session.exec(select(Digest).where(col(Digest.period).not_in(names), Digest.start <= scope.until)):
-            digests.erase(session, digest)
-            state.report(session, f"digest {digest.period} {digest.part}", None)
-
-
-def _is_ahead(page: str, until: date) -> bool:
-    return Period.parse(page.partition("/")[2].split()[0], until).start > until
+    return fingerprint(__version__, record, until, has_model, settings, sizes)
 
 
 def _scrub(home: Home) -> None:

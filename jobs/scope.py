@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from assistant.digest.condenser import ATTEMPTS
 from assistant.digest.summaries import Part, Summaries
 from assistant.home import Home
 from assistant.pages.summary import SummaryPage
 from assistant.periods import DAY, Period
 from assistant.store import state
-from assistant.store.tables import EXTRACTIVE
 from assistant.tasks.ledger import ledger
 
 # A month, and the time before it that is searched for what the user once thought.
@@ -36,10 +34,6 @@ class Scope:
     def allows_model(self, part: Part) -> bool:
         return self.model_from is not None and part.period.end >= self.model_from and part.has_content
 
-    def wants_model(self, part: Part) -> bool:
-        tried = part.current is not None and part.current.attempts >= ATTEMPTS
-        return self.allows_model(part) and part.generator == EXTRACTIVE and not tried
-
     def save(self, home: Home, record: str) -> None:
         """The first days are fixed by the first run; only `--since` moves them."""
         with home.db.write() as session:
@@ -51,25 +45,30 @@ class Scope:
             state.put(session, "built", "")
 
 
-def pages_until(home: Home) -> date:
+def pages_until(home: Home, today: date) -> date:
     """Today, as pages see it. It stands still once the last input is summarised, so that idleness is free."""
     with home.db.read() as session:
         until, last_active = state.get_day(session, "pages until"), state.get_day(session, "last active day")
         changed = state.get(session, "record") != state.get(session, "record seen")
-    return home.today() if not until or changed or (last_active and last_active >= until) else min(until, home.today())
+    if not until or changed:
+        return today
+    return max(until, today) if last_active and last_active >= until else until
 
 
-def find_scope(home: Home, summaries: Summaries, has_model: bool, since: date | None) -> Scope:
-    book, today, until, backfill = ledger(home), home.today(), pages_until(home), home.settings.backfill_days
+def find_scope(summaries: Summaries, has_model: bool, since: date | None) -> Scope:
+    home, today = summaries.home, summaries.today
+    book, until, backfill = ledger(home), min(pages_until(home, today), today), home.settings.backfill_days
     earlier = [day for day in book.active_days if day < today][-backfill:] if backfill else []
+    at_first_run = min([*earlier, today - backfill * DAY])
     with home.db.read() as session:
-        stored = [state.get_day(session, name) for name in ("pages from", "model from")]
-    first, model_from = (min(day or min([*earlier, today - backfill * DAY]), since or today) for day in stored)
+        first = min(state.get_day(session, "pages from") or at_first_run, since or today)
+        model_from = min(state.get_day(session, "model from") or at_first_run, since or today)
     summaries.first_day = first
     finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
     active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)
     days = []
     for day in active:
-        days += [day] * SummaryPage(summaries, Period.day(day), until).has_content
+        if SummaryPage(summaries, Period.day(day), until).has_content:
+            days.append(day)
         summaries.release(day - KEPT_IN_MEMORY)
     return Scope(first, until, model_from if has_model else None, active, days)

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -17,57 +19,78 @@ _CHANGES: list[type[events.FileSystemEvent]] = [
     events.DirCreatedEvent,
     events.DirMovedEvent,
     events.DirDeletedEvent,
+    events.EventsLostEvent,
 ]
-# Each watched folder takes an inotify instance, of which a user has 128 for all their programs.
-MOST_FOLDERS = 40
+# Each takes a thread.
+MOST_WATCHES = 200
+
+
+class _Watch(NamedTuple):
+    folder: str
+    recursive: bool
+    # Tells a folder from one that has taken its place.
+    inode: int
+
+
+def _watches(folder: str, *, is_root: bool = False) -> list[_Watch]:
+    """The fewest watches that cover every visible folder and no hidden one, such as `.git`."""
+    with os.scandir(folder) as entries:
+        inner = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+    visible = sorted(entry.path for entry in inner if not entry.name.startswith("."))
+    below = []
+    for path in visible:
+        # A folder that is gone or closed to us is the scan's to report.
+        with suppress(OSError):
+            below += _watches(path)
+    whole = not is_root and len(visible) == len(inner) and all(watch.recursive for watch in below)
+    return [_Watch(folder, whole, Path(folder).stat().st_ino), *([] if whole else below)]
 
 
 class Watcher(events.FileSystemEventHandler):
-    def __init__(self, vault: Path, changed: Callable[[], None]) -> None:
-        self._vault, self._changed = vault, changed
-        self._observer: BaseObserver | None = None
-        self._watching: list[tuple[str, int]] = []
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._changed = changed
         self._problem: str | None = None
+        self._watching: list[_Watch] = []
+        self.observer: BaseObserver | None = None
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         names = [Path(os.fsdecode(path)).name for path in (event.src_path, event.dest_path) if path]
-        if any(not name.startswith(".") and (event.is_directory or name.lower().endswith(".md")) for name in names):
+        matters = any(not name.startswith(".") and (event.is_directory or name[-3:].lower() == ".md") for name in names)
+        if matters or isinstance(event, events.EventsLostEvent):
             self._changed()
 
-    def _folders(self) -> list[tuple[str, int]]:
-        """The root and its visible folders, each on its own so that `.git` costs no watches."""
-        with os.scandir(self._vault) as entries:
-            visible = (e for e in entries if not e.name.startswith(".") and e.is_dir(follow_symlinks=False))
-            return [
-                (str(self._vault), self._vault.stat().st_ino),
-                *sorted((e.path, e.inode()) for e in visible),
-            ]
-
-    def mend(self) -> str | None:
+    def mend(self, vault: Path) -> str | None:
         """Start, or start again if a thread has died or a folder was replaced. Returns the problem, if any."""
         try:
-            folders, observer = self._folders(), self._observer
-            alive = observer and observer.is_alive() and all(emitter.is_alive() for emitter in observer.emitters)
-            if folders == self._watching and (alive or self._problem):
-                return self._problem
+            wanted = _watches(str(vault.resolve()), is_root=True)
+        except OSError:
             self.stop()
-            self._watching, self._problem = folders, None
-            self._observer = Observer()
-            self._observer.start()
+            return None
+        if wanted != self._watching or not self._is_alive():
+            self.stop()
+            self._watching, self._problem = wanted, self._start(wanted)
             # What changed while nobody was listening.
             self._changed()
-            for n, (path, _) in enumerate(folders[:MOST_FOLDERS]):
-                self._observer.schedule(self, path, recursive=n > 0, event_filter=_CHANGES)
-            if len(folders) > MOST_FOLDERS:
-                raise OSError(0, f"only {MOST_FOLDERS} top-level folders are watched")
-        except FileNotFoundError:
-            self._watching = []
-        except OSError as error:
-            self._problem = f"Not all of the vault is watched ({error.strerror}); the periodic rescan covers the rest."
         return self._problem
 
+    def _is_alive(self) -> bool:
+        # The observer outlives the emitter of a deleted folder.
+        return self.observer is not None and all(t.is_alive() for t in (self.observer, *self.observer.emitters))
+
+    def _start(self, watches: list[_Watch]) -> str | None:
+        self.observer = Observer()
+        self.observer.start()
+        fault = "too many folders" if len(watches) > MOST_WATCHES else None
+        for watch in watches[:MOST_WATCHES]:
+            try:
+                self.observer.schedule(self, watch.folder, recursive=watch.recursive, event_filter=_CHANGES)
+            except OSError as error:
+                fault = error.strerror
+        return fault and f"Not all of the vault is watched ({fault}); the periodic rescan covers the rest."
+
     def stop(self) -> None:
-        if observer := self._observer:
-            self._observer = None
+        if observer := self.observer:
+            self.observer = None
             observer.stop()
-            observer.join()
+            if observer.is_alive():
+                observer.join()

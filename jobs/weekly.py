@@ -1,13 +1,15 @@
-"""A week's page, from its closed days. A model summarises the open week at most once a day."""
+"""A week's page."""
 
-from assistant.digest.summaries import Part
-from assistant.home import Home
+from assistant.periods import Period
 
-from .scope import Scope
+from .work import Work
 
 
-def by_model(home: Home, scope: Scope, part: Part, *, again: bool = False) -> bool:
-    asked = part.stored.asked if part.stored and not again else None
-    # Counted in the pages' own days, which stand still while the user is away.
-    asked_today = asked is not None and home.day_of(asked) >= scope.until
-    return part.spans_days and not (asked_today and part.period.end >= scope.until)
+def build(work: Work, week: Period) -> None:
+    """It is made from its closed days. While it is open, a model summarises it at most once a day."""
+    part = work.summaries.part(week, "week")
+    work.extract(part)
+    has_closed = week.end < work.scope.until
+    if part.spans_days and (has_closed or not work.asked_today(part)):
+        work.condense(part)
+    work.publish(week)

@@ -1,25 +1,41 @@
-"""What the jobs of one run share: bringing a digest up to date, and writing its page."""
+"""The three things that a job can ask for: an extractive digest, a model's digest, and a page."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from assistant.digest.condenser import ATTEMPTS, Condenser
+from assistant.digest.condenser import Condensed, Condenser
 from assistant.digest.summaries import MOST_POINTS, Part, Summaries
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.model.client import Model
-from assistant.model.failures import ModelFailure
+from assistant.model.failures import ModelFailure, over_cap
 from assistant.pages import folder
 from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
-from assistant.store import digests, state
+from assistant.store import digests, state, usage
 from assistant.store.tables import EXTRACTIVE
+from assistant.text.tokens import tokens
 
 from .scope import Scope
 
 # This many failures in a row look like an outage, not like one difficult day.
 GIVE_UP_AFTER = 3
+# Blank and cut replies are paid for, so one text gets only so many. With the daemon's pauses they span half a day.
+MOST_TRIES = 10
+
+
+@dataclass(frozen=True)
+class Options:
+    since: date | None = None
+    rebuild: bool = False
+    # False for a preview, which must be given a copy of the database.
+    write: bool = True
+    # Write pages but call no model, and leave its work pending.
+    hold: bool = False
+    plan: bool = True
+    # How long after a model's summary the same period may be paid for again.
+    breather: timedelta = timedelta(0)
 
 
 @dataclass
@@ -31,80 +47,145 @@ class Outcome:
     failure: ModelFailure | None = None
 
 
-@dataclass
 class Work:
-    home: Home
-    summaries: Summaries
-    scope: Scope
-    model: Model | None
-    outcome: Outcome
-    rebuild_from: date | None = None
-    write: bool = True
-    # Whether to leave the model alone for now and only note what is pending.
-    hold: bool = False
-    # How long after a model's summary the same period may be paid for again.
-    breather: timedelta = timedelta(0)
-    cited: dict[date, set[str]] = field(default_factory=lambda: defaultdict(set))
-    waiting: list[Period] = field(default_factory=list)
-    failures: int = 0
+    """Each request does nothing when what it asks for is up to date."""
 
-    def is_settled(self, period: Period) -> bool:
-        """Whether none of its days is still waiting for a model, so that it is not paid for twice."""
-        return not any(other.kind == "day" and other.start in period for other in self.waiting)
+    def __init__(self, summaries: Summaries, scope: Scope, model: Model | None, options: Options) -> None:
+        self.home: Home = summaries.home
+        self.summaries, self.scope, self.model, self.options = summaries, scope, model, options
+        self.outcome = Outcome()
+        self.holding = options.hold
+        self.cited: dict[date, set[str]] = defaultdict(set)
+        # Days that a model will soon summarise. Their week and month wait, so as not to be paid for twice.
+        self._awaited: set[date] = set()
+        self._outages = 0
 
-    def wait(self, period: Period) -> None:
-        if period not in self.waiting:
-            self.waiting.append(period)
-            self.outcome.pending.append(period.name)
+    def extract(self, part: Part) -> None:
+        """Store the extractive digest if the input has changed. It stands until a model betters it."""
+        keeps_models = part.generator != EXTRACTIVE and self.scope.allows_model(part)
+        again = self._is_rebuilt(part) and not keeps_models
+        if (part.items or part.stored) and (again or not part.current):
+            with self.home.db.write() as session:
+                part.stored = digests.save(session, part.period, part.name, part.hash, part.extracted, EXTRACTIVE)
+                state.report(session, _about(part), None)
 
-    def digest(self, part: Part, *, by_model: bool) -> None:
-        """Store the extractive digest if the input has changed, then let the model better it."""
-        home, period = self.home, part.period
-        if not part.items and not part.stored:
+    def condense(self, part: Part) -> None:
+        """Have the model summarise a part, or note that it is pending."""
+        if not self.wants_model(part):
             return
-        forced = self.rebuild_from is not None and period.end >= self.rebuild_from
-        by_model = by_model and self.scope.allows_model(part)
-        if not part.current or (forced and not by_model):
-            with home.db.write() as session:
-                part.stored = digests.save(session, period, part.name, part.hash, part.extracted, EXTRACTIVE)
-                state.report(session, f"digest {period.name} {part.name}", None)
-        stored = part.stored
-        assert stored
-        if not by_model or not (forced or self.scope.wants_model(part)):
-            return
-        resting = stored.asked and timedelta(0) <= home.now() - stored.asked < self.breather
-        if self.hold or resting or (period.kind != "day" and not self.is_settled(period)):
-            self.wait(period)
-        else:
-            self._ask(part)
-
-    def _ask(self, part: Part) -> None:
-        home, period, items = self.home, part.period, part.kept_items
-        assert self.model
-        known = facts.reminders(home, " ".join(item.text for item in items)) if period.kind == "day" else None
-        found, problem = None, None
+        if self.holding or self._is_resting(part) or self._awaits_days(part.period):
+            return self._postpone(part.period)
         try:
-            found = Condenser(home, self.model, part.name, MOST_POINTS[part.name], known).condense(items)
+            found = self._ask(part)
         except ModelFailure as failure:
-            if failure.cause not in ("garbled", "moderation", "overflow"):
-                self.failures += 1
-                self.hold = failure.cause in ("account", "cap") or self.failures >= GIVE_UP_AFTER
-                self.outcome.failure = failure
-                self.wait(period)
-                return
-            problem = f"{period.name} ({part.name}) keeps its earlier summary. {failure} `run --rebuild` asks again."
-        self.failures = 0
-        with home.db.write() as session:
-            points, generator = (found.points, self.model.name) if found else (part.points, part.generator)
-            part.stored = digests.save(session, period, part.name, part.hash, points, generator)
-            part.stored.asked, part.stored.attempts = home.now(), 0 if found else ATTEMPTS
-            facts.save(session, found.facts if found else [])
-            state.report(session, f"digest {period.name} {part.name}", problem)
-        self.outcome.summarised += found is not None
+            return self._failed(part, failure)
+        return self._succeeded(part, found)
 
     def publish(self, period: Period) -> None:
-        if self.write:
+        if self.options.write:
             draft = SummaryPage(self.summaries, period, self.scope.until).draft(self.scope.days)
             for day, source in draft.cited:
                 self.cited[day].add(source)
-            self.outcome.written += [draft.name] * folder.publish(self.home, draft)
+            if folder.publish(self.home, draft):
+                self.outcome.written.append(draft.name)
+
+    def asked_today(self, part: Part) -> bool:
+        """Counted in the pages' own days, which stand still while the user is away."""
+        asked = part.stored.asked if part.stored and not self._is_rebuilt(part) else None
+        return asked is not None and self.home.day_of(asked) >= self.scope.until
+
+    def wants_model(self, part: Part) -> bool:
+        given_up = part.current is not None and part.current.attempts >= MOST_TRIES
+        wanted = self._is_rebuilt(part) or (part.generator == EXTRACTIVE and not given_up)
+        return wanted and self.scope.allows_model(part)
+
+    def note_pending(self, period: Period) -> None:
+        if period.name not in self.outcome.pending:
+            self.outcome.pending.append(period.name)
+
+    def _is_rebuilt(self, part: Part) -> bool:
+        first = self.options.since or self.scope.model_from or self.scope.first
+        return self.options.rebuild and part.period.end >= first
+
+    def _is_resting(self, part: Part) -> bool:
+        asked = part.stored.asked if part.stored else None
+        return asked is not None and timedelta(0) <= self.home.now() - asked < self.options.breather
+
+    def _awaits_days(self, period: Period) -> bool:
+        return period.kind != "day" and not self._awaited.isdisjoint(period.days)
+
+    def _postpone(self, period: Period) -> None:
+        self.note_pending(period)
+        if period.kind == "day":
+            self._awaited.add(period.start)
+
+    def _ask(self, part: Part) -> Condensed:
+        home, items, cap = self.home, part.kept_items, self.home.settings.daily_token_cap
+        assert self.model
+        with home.db.read() as session:
+            spent = usage.background_tokens(session, home.today())
+        # A long day takes several calls, and those before the cap struck would be paid for again tomorrow.
+        if self.options.write and spent + _likely_cost(part) > cap:
+            raise over_cap(cap)
+        known = facts.reminders(home, " ".join(item.text for item in items)) if part.period.kind == "day" else None
+        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known).condense(items)
+
+    def _succeeded(self, part: Part, found: Condensed) -> None:
+        assert self.model
+        with self.home.db.write() as session:
+            part.stored = digests.save(session, part.period, part.name, part.hash, found.points, self.model.name)
+            part.stored.asked, part.stored.attempts = self.home.now(), 0
+            facts.save(session, found.facts)
+            state.report(session, _about(part), None)
+        self._outages = 0
+        self.outcome.summarised += 1
+
+    def _failed(self, part: Part, failure: ModelFailure) -> None:
+        cause = failure.cause
+        self._outages = self._outages + 1 if cause == "down" else 0
+        self.holding = cause == "account" or self._outages >= GIVE_UP_AFTER
+        if cause in ("garbled", "moderation", "overflow", "empty") and self._is_last_try(part, failure):
+            return
+        self.outcome.failure = failure
+        # These may never go through, so their week does not wait for them.
+        if cause == "rejected" or _likely_cost(part) > self.home.settings.daily_token_cap:
+            self.note_pending(part.period)
+        else:
+            self._postpone(part.period)
+
+    def _is_last_try(self, part: Part, failure: ModelFailure) -> bool:
+        """Count a failure that may lie with this very text. Only a blank or cut reply is worth asking again."""
+        with self.home.db.write() as session:
+            stored = digests.save(session, part.period, part.name, part.hash, part.points, part.generator)
+            stored.attempts = stored.attempts + 1 if failure.cause == "empty" else MOST_TRIES
+            if stored.attempts >= MOST_TRIES:
+                stored.asked = self.home.now()
+                kept = f"{part.period.name} ({part.name}) keeps its earlier summary."
+                state.report(session, _about(part), f"{kept} {failure} `run --rebuild` asks again.")
+        part.stored = stored
+        return stored.attempts >= MOST_TRIES
+
+
+class Lookout(Work):
+    """Goes through the jobs doing nothing, to list the periods that they would touch."""
+
+    def extract(self, part: Part) -> None:
+        if part.items and not part.current:
+            self.note_pending(part.period)
+
+    def condense(self, part: Part) -> None:
+        if self.wants_model(part):
+            self.note_pending(part.period)
+
+    def publish(self, period: Period) -> None:
+        if not (self.home.vault / self.home.page_path(period.page)).exists():
+            self.note_pending(period)
+
+
+def _about(part: Part) -> str:
+    return f"digest {part.period.name} {part.name}"
+
+
+def _likely_cost(part: Part) -> int:
+    """The lines, and half as much again for the instructions and the replies."""
+    return sum(tokens(item.text) + 4 for item in part.kept_items) * 3 // 2

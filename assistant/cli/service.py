@@ -18,7 +18,7 @@ Description=Learning Steward
 ExecStart={command}
 Restart=on-failure
 RestartSec=60
-UMask=0077
+KillMode=mixed
 
 [Install]
 WantedBy=default.target

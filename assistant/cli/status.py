@@ -11,11 +11,12 @@ from assistant.home import Home
 from assistant.job_bridge import jobs
 from assistant.model.failures import ModelFailure
 from assistant.planning.brain import brain
-from assistant.store import notes, usage
+from assistant.store import notes, state, usage
 from assistant.store.database import sql
+from assistant.store.notes import Note
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.sync.problems import problems
-from assistant.vault.survey import survey
+from assistant.vault.survey import Survey, survey
 
 
 def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
@@ -25,9 +26,13 @@ def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
         if model := home.model(role):
             try:
                 model.complete([{"role": "user", "content": "Reply with the one word OK."}], "check")
-                working.append(f"The {role} model, {model.name}, answers.")
             except ModelFailure as failure:
                 failing.append(f"The {role} model failed. {failure}")
+                continue
+            working.append(f"The {role} model, {model.name}, answers.")
+            if role == "summary":
+                # A daemon that has been holding back takes this as its sign to go on.
+                home.report("model", None)
     return working, failing
 
 
@@ -37,42 +42,47 @@ def _daemon_is_running(home: Home) -> bool:
     return True
 
 
+def _problems(home: Home, unreachable: str | None) -> list[str]:
+    # What the daemon said of itself holds only while it runs.
+    with home.db.read() as session:
+        told = state.problems(session)
+    stale = [] if _daemon_is_running(home) else [told.get("daemon"), told.get("watcher")]
+    found = [problem for problem in (unreachable, *problems(home)) if problem and problem not in stale]
+    known = brain(home)
+    if known.size > known.budget:
+        found.append(
+            f"The Brain, at about {known.size:,} tokens, is too large for the prompt's {known.budget:,}, "
+            "so it is searched. Shorten it, or raise memory.context_tokens."
+        )
+    return list(dict.fromkeys(found))
+
+
+def _as_json(home: Home, found: Survey | None, stored: dict[str, Note]) -> dict[str, object]:
+    unread = {path: note.remark for path, note in stored.items() if note.role in ("ignored", "unreadable")}
+    skipped = (found.listing.skipped if found else {}) | unread
+    return {
+        "notes": count_notes(home, (path for path in stored if path not in unread)),
+        "daily_notes": sum(note.role == "daily" for note in stored.values()),
+        "skipped": [{"path": path, "reason": reason} for path, reason in sorted(skipped.items())],
+    }
+
+
 def report_status(home: Home, *, check: bool, as_json: bool) -> bool:
     """Returns False if a check failed."""
     if check:
         home.db.verify()
     unreachable = catch_up_if_possible(home)
     working, failing = _try_endpoints(home) if check else ([], [])
-    wrong = list(dict.fromkeys([*filter(None, [unreachable]), *problems(home), *failing]))
-    known = brain(home)
-    if known.size > known.budget:
-        wrong.append(
-            f"The Brain, at about {known.size:,} tokens, is too large for the prompt's {known.budget:,}, "
-            "so it is searched. Shorten it, or raise memory.context_tokens."
-        )
+    wrong, pending = _problems(home, unreachable) + failing, jobs.run.pending(home)
     with home.db.read() as session:
         stored = notes.all_notes(session)
         (messages,) = sql(session, "SELECT count(*) FROM message").fetchone()
         spent = usage.background_tokens(session, home.today())
-    pending = jobs.run.pending(home)
     found = None
     with suppress(StewardError):
         found = survey(home.settings.vault, home.today())
     if as_json:
-        skipped = dict(found.listing.skipped) if found else {}
-        skipped |= {path: note.remark for path, note in stored.items() if note.role in ("ignored", "unreadable")}
-        show_json(
-            {
-                "notes": count_notes(
-                    home, (p for p, note in stored.items() if note.role not in ("ignored", "unreadable"))
-                ),
-                "daily_notes": sum(note.role == "daily" for note in stored.values()),
-                "messages": messages,
-                "pending": pending,
-                "problems": wrong,
-                "skipped": [{"path": path, "reason": reason} for path, reason in sorted(skipped.items())],
-            }
-        )
+        show_json(_as_json(home, found, stored) | {"messages": messages, "pending": pending, "problems": wrong})
         return not failing
     models = [model.name if (model := home.model(role)) else "none" for role in ("chat", "summary")]
     lines = [

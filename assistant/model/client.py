@@ -6,9 +6,9 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 
-from assistant.model.failures import ModelFailure
-from assistant.settings import Endpoint
-from assistant.store import usage
+from assistant.model.failures import ModelFailure, over_cap
+from assistant.settings import PROVIDERS, Endpoint
+from assistant.store import state, usage
 from assistant.store.database import Database
 from assistant.store.tables import Call
 from assistant.text.masking import mask
@@ -21,6 +21,8 @@ TRIES = 3
 BACKGROUND_OUTPUT_TOKENS = 4096
 _LOOP = re.compile(r"(.{1,300}?)\1{7,}", re.S)
 _LOOP_CHARACTERS = 800
+# Reasoning whose opening tag was part of the server's prompt template.
+_UNOPENED_THINKING = re.compile(r"\A(?:(?!<think>).)*?</think>[ \t]*$", re.S | re.M)
 
 
 def prompt_tokens(messages: Messages) -> int:
@@ -54,6 +56,7 @@ def _looping(text: str) -> bool:
 class Model:
     def __init__(self, endpoint: Endpoint, db: Database, today: Callable[[], date], cap: int) -> None:
         self.name = endpoint.model
+        self.paid_calls = 0
         self._endpoint, self._db, self._today, self._cap = endpoint, db, today, cap
 
     @staticmethod
@@ -69,16 +72,13 @@ class Model:
                 reply += piece
                 if len(reply) > most_tokens and tokens(reply) > most_tokens:
                     raise ModelFailure("garbled", f"{self.name} wrote far more than it was asked for")
-        return reply.strip()
+        if answer := _UNOPENED_THINKING.sub("", reply).strip():
+            return answer
+        raise ModelFailure("empty", f"{self.name} sent only its reasoning")
 
     def stream(self, messages: Messages, purpose: str) -> Generator[str, None, None]:
         messages = as_sent(messages)
-        fields = {}
-        if purpose not in usage.FOREGROUND:
-            fields[self._endpoint.output_cap_field] = BACKGROUND_OUTPUT_TOKENS
-            with self._db.read() as session:
-                if usage.background_tokens(session, self._today()) + prompt_tokens(messages) > self._cap:
-                    raise ModelFailure("cap", f"The daily cap of {self._cap:,} background tokens is reached")
+        fields = {} if purpose in usage.FOREGROUND else self._background_limits(messages)
         reply = ""
         for tried in range(1, TRIES + 1):
             try:
@@ -96,21 +96,44 @@ class Model:
         if not reply.strip():
             raise ModelFailure("empty", f"{self.name} sent an empty reply")
 
-    def _call(self, messages: Messages, fields: dict[str, int], purpose: str) -> Generator[str, None, None]:
-        from assistant.model.wire import Spent, request
+    def _background_limits(self, messages: Messages) -> dict[str, int]:
+        with self._db.read() as session:
+            if usage.background_tokens(session, self._today()) + prompt_tokens(messages) > self._cap:
+                raise over_cap(self._cap)
+        if {"max_tokens", "max_completion_tokens"} & self._endpoint.extra.keys():
+            return {}
+        return {self._endpoint.output_cap_field: BACKGROUND_OUTPUT_TOKENS}
 
-        spent = Spent()
+    def _call(self, messages: Messages, fields: dict[str, int], purpose: str) -> Generator[str, None, None]:
+        from assistant.model.wire import Received, request
+
+        received = Received()
         try:
-            yield from request(self._endpoint, messages, fields, spent)
+            yield from request(self._endpoint, messages, fields, received)
         finally:
-            if spent.answered:
+            if received.answered:
+                self.paid_calls += 1
                 call = Call(
                     day=self._today(),
                     purpose=purpose,
                     model=self.name,
-                    input=spent.input or prompt_tokens(messages),
-                    cached=spent.cached,
-                    output=spent.output or tokens(spent.generated),
+                    input=received.input or prompt_tokens(messages),
+                    cached=received.cached,
+                    output=received.output or tokens(received.generated),
                 )
                 with self._db.write() as session:
                     session.add(call)
+        if advice := PROVIDERS.get(self._endpoint.settings.provider, {}).get("if_prompt_cut"):
+            self._check_read_whole(prompt_tokens(messages), received.input, purpose, advice)
+
+    def _check_read_whole(self, sent: int, read: int, purpose: str, advice: str) -> None:
+        """For servers that cut a long prompt without a word. The only sign is a count far below ours."""
+        # No window is under a thousand tokens, and our own count is an estimate.
+        cut = 1000 <= read < sent * 0.6
+        problem = f"{self.name} read only {read:,} of about {sent:,} tokens. {advice}"
+        if purpose == "chat":
+            # The reply has been shown by now.
+            with self._db.write() as session:
+                state.report(session, "prompt cut", problem if cut else None)
+        elif cut:
+            raise ModelFailure("overflow", problem)

@@ -7,31 +7,31 @@ from assistant.errors import TryLater
 from assistant.text.masking import MASK, mask
 from assistant.text.prose import printable
 
-Cause = Literal["down", "account", "cap", "moderation", "overflow", "garbled", "empty"]
+Cause = Literal["down", "account", "rejected", "cap", "moderation", "overflow", "garbled", "empty"]
 
 _ADVICE: dict[Cause, str] = {
     "down": "Check the base_url and the network, then try again.",
     "account": "Check the api_key, the model's name and the balance, then run `steward status --check`.",
+    "rejected": "Check the model's name and the fields in `extra`, then run `steward status --check`.",
     "cap": "Raise daily_token_cap, or wait for tomorrow.",
     "moderation": "The provider's moderation refused this text.",
     "overflow": "Lower memory.context_tokens to fit this model.",
     "garbled": "Try again, or try another model.",
     "empty": "Try again.",
 }
-_SIGNS: list[tuple[Cause, str]] = [
-    (
-        "moderation",
-        r"content exists risk|content_filter|data_inspection_failed|moderation|flagged|'1301'|敏感",
-    ),
-    (
-        "overflow",
-        r"context[ _](?:length|size|window)|(?:prompt|input) (?:is )?too long|input length|token limit|'1261'",
-    ),
-    (
-        "account",
-        r"insufficient[ _](?:balance|quota|credit)|current[ _]quota|arrearage|'1113'|余额不足|欠费|api[ _]key",
-    ),
-]
+# The four-digit codes are GLM's.
+_NO_MONEY = re.compile(
+    r"insufficient[ _](?:balance|quota|credit)|current[ _]quota|arrearage|: '?1113\b|余额不足|欠费", re.I
+)
+_MODERATION = re.compile(
+    r"content exists risk|content_filter|data_inspection_failed|moderation|flagged|: '?1301\b|敏感", re.I
+)
+_OVERFLOW = re.compile(
+    r"context[ _](?:length|size|window)|(?:prompt|input) (?:is )?too long|input length|token limit|: '?1261\b", re.I
+)
+_WRONG_NAME = re.compile(r"api[ _]key|model[ _]not[ _](?:found|exist)|not a valid model|: '?1211\b", re.I)
+# A longer pause is left to the next run.
+LONGEST_WAIT_SECONDS = 20
 
 
 class ModelFailure(TryLater):
@@ -42,18 +42,39 @@ class ModelFailure(TryLater):
         self.retry_after = retry_after
 
 
+def _cause(status: int, said: str) -> Cause:
+    if status in (401, 402) or _NO_MONEY.search(said):
+        return "account"
+    # Before the other words: a rate limit speaks of token limits and keys too.
+    if status == 429:
+        return "down"
+    if _MODERATION.search(said):
+        return "moderation"
+    if status == 413 or _OVERFLOW.search(said):
+        return "overflow"
+    if status in (403, 404) or _WRONG_NAME.search(said):
+        return "account"
+    return "down" if status in (200, 408, 409) or status >= 500 else "rejected"
+
+
 def from_error(where: str, status: int, body: object, key: str, retry_after: str = "") -> ModelFailure:
-    cause: Cause | None = next((cause for cause, sign in _SIGNS if re.search(sign, str(body), re.I)), None)
-    passing = status in (200, 408, 409, 429) or status >= 500
-    cause = cause or ("down" if passing else "account" if status in (401, 402, 403, 404) else "garbled")
-    detail = str(body.get("message", body) if isinstance(body, dict) else body)
+    fields = body if isinstance(body, dict) else {}
+    # An error that comes after the headers carries its real status as its code.
+    if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
+        status = int(fields["code"])
+    cause = _cause(status, str(body))
+    detail = str(fields.get("message") or body)
     detail = " ".join(printable(mask(detail.replace(key, MASK) if len(key) > 3 else detail)).split())[:160]
     wait = float(retry_after) if retry_after.isdecimal() else 0.5
     return ModelFailure(
         cause,
         f"{where} answered {'with an error' if status == 200 else status}: {detail}",
-        retry_after=wait if cause == "down" and wait <= 20 else None,
+        retry_after=wait if cause == "down" and wait <= LONGEST_WAIT_SECONDS else None,
     )
+
+
+def over_cap(cap: int) -> ModelFailure:
+    return ModelFailure("cap", f"The daily cap of {cap:,} background tokens leaves too little for this")
 
 
 def from_finish(where: str, reason: str | None) -> ModelFailure:

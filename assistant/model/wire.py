@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -19,7 +20,7 @@ FINISHED = ("stop", "eos", "end_turn", "normal")
 
 
 @dataclass
-class Spent:
+class Received:
     """Tokens as the provider reports them, and what it sent, for an estimate if it reports none."""
 
     answered: bool = False
@@ -27,6 +28,7 @@ class Spent:
     cached: int = 0
     output: int = 0
     generated: str = ""
+    finish: str | None = None
 
 
 class _Deadline(httpx2.SyncByteStream):
@@ -53,13 +55,17 @@ def _client(address: str, key: str, seconds: float) -> openai.OpenAI:
     def begin(request: httpx2.Request) -> None:
         request.extensions["began"] = time.monotonic()
 
+    try:
+        http = openai.DefaultHttpxClient(event_hooks={"request": [begin], "response": [limit]})
+    except (ImportError, ValueError):
+        raise ModelFailure("down", "The proxy in ALL_PROXY or HTTPS_PROXY is unusable; name an http:// one") from None
     return openai.OpenAI(
         base_url=address,
         # Never empty, or the SDK would send OPENAI_API_KEY to this address.
         api_key=key or "none",
         max_retries=0,
         timeout=httpx2.Timeout(seconds, connect=min(seconds, 10)),
-        http_client=openai.DefaultHttpxClient(event_hooks={"request": [begin], "response": [limit]}),
+        http_client=http,
     )
 
 
@@ -69,53 +75,55 @@ def _events(endpoint: Endpoint, messages: Any, fields: dict[str, Any]) -> Iterat
         model=endpoint.model,
         messages=messages,
         stream=True,
-        stream_options={"include_usage": True},
+        # Providers refuse this field when `extra` has turned streaming off.
+        stream_options={"include_usage": True} if endpoint.extra.get("stream", True) else openai.omit,
         extra_body=fields | endpoint.extra,
     )
-    response = raw.http_response
-    try:
-        if re.search("json|html", response.headers.get("content-type", "")):
+    with closing(raw.http_response) as response:
+        if re.search("/json|html", response.headers.get("content-type", "")):
             # Errors under HTTP 200 come this way, and whole replies from servers that do not stream.
-            yield json.loads(response.read())
+            body = json.loads(response.read())
+            yield body if body.get("choices") or body.get("error") else {"error": body}
         else:
             yield from (chunk.to_dict(warnings=False) for chunk in raw.parse())
-    finally:
-        response.close()
 
 
-def request(endpoint: Endpoint, messages: Any, fields: dict[str, Any], spent: Spent) -> Iterator[str]:
+def _take(event: dict[str, Any], received: Received) -> str:
+    """Note what one event reports, and return its text."""
+    received.answered = True
+    if usage := event.get("usage"):
+        details = usage.get("prompt_tokens_details") or {}
+        received.input = int(usage.get("prompt_tokens") or 0)
+        received.output = int(usage.get("completion_tokens") or 0)
+        received.cached = int(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0)
+    choice = (event.get("choices") or [{}])[0]
+    delta = choice.get("delta") or choice.get("message") or {}
+    text: str = delta.get("content") or ""
+    received.finish = choice.get("finish_reason") or received.finish
+    received.generated += text + (delta.get("reasoning_content") or delta.get("reasoning") or "")
+    return text
+
+
+def request(endpoint: Endpoint, messages: Any, fields: dict[str, Any], received: Received) -> Iterator[str]:
     """The reply's text as it arrives, without reasoning fields. Raises ModelFailure unless it ends properly."""
     where, key = urlsplit(endpoint.settings.address).netloc.rpartition("@")[2], endpoint.settings.api_key
-    reason = None
     try:
         for event in _events(endpoint, messages, fields):
             if event.get("error"):
                 raise from_error(where, 200, event["error"], key)
-            spent.answered = True
-            if usage := event.get("usage"):
-                details = usage.get("prompt_tokens_details") or {}
-                spent.input = int(usage.get("prompt_tokens") or 0)
-                spent.output = int(usage.get("completion_tokens") or 0)
-                spent.cached = int(details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens") or 0)
-            for choice in (event.get("choices") or [])[:1]:
-                reason = choice.get("finish_reason") or reason
-                delta = choice.get("delta") or choice.get("message") or {}
-                text = delta.get("content") or ""
-                spent.generated += text + (delta.get("reasoning_content") or delta.get("reasoning") or "")
-                if text:
-                    yield text
+            if text := _take(event, received):
+                yield text
     except openai.APIStatusError as error:
         wait = error.response.headers.get("retry-after", "")
         raise from_error(where, error.status_code, error.body, key, wait) from None
     except (openai.APITimeoutError, httpx2.TimeoutException):
         raise ModelFailure("down", f"{where} did not finish within {endpoint.settings.timeout:g} s") from None
     except (openai.APIConnectionError, httpx2.HTTPError):
-        if spent.answered:
-            raise from_finish(where, None) from None
-        raise ModelFailure("down", f"Cannot reach {where}", retry_after=0.2) from None
+        if not received.answered:
+            raise ModelFailure("down", f"Cannot reach {where}", retry_after=0.2) from None
     except openai.APIError as error:
         raise from_error(where, 200, error.body or error.message, key) from None
-    except (ValueError, AttributeError, TypeError):
+    except (ValueError, AttributeError, TypeError, LookupError):
         raise ModelFailure("down", f"{where} answered with something that is not a chat completion") from None
-    if reason not in FINISHED:
-        raise from_finish(where, reason)
+    if received.finish not in FINISHED:
+        raise from_finish(where, received.finish)

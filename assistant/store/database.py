@@ -15,11 +15,14 @@ from assistant.errors import StewardError, TryLater
 from assistant.store.migrations import STEPS
 
 WAIT_SECONDS = 60
+# Up to this size, reading the whole file adds too little to a command's start to be felt.
+ALWAYS_CHECKED_BYTES = 4_000_000
+_CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 class Database:
     def __init__(self, path: Path, steps: Sequence[str] = STEPS) -> None:
-        self.path = path
+        self.path, self._version = path, len(steps)
         with self._explained():
             self._migrate(steps)
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
@@ -33,11 +36,10 @@ class Database:
         if not self.path.exists():
             self.path.touch(mode=0o600)
         with FileLock(self.path.with_suffix(".lock")), closing(self._connect()) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
-            if version > len(steps):
-                raise StewardError(f"{self.path} comes from a newer release. Upgrade learning-steward to open it.")
-            if tables and not version:
+            version = self._known_version(connection)
+            if 0 < version < len(steps) or self.path.stat().st_size <= ALWAYS_CHECKED_BYTES:
+                self._check(connection)
+            if not version and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise StewardError(f"{self.path} is another program's database. Move it, or choose another home.")
             if 0 < version < len(steps):
                 self.backup(self.path.parent / "backups" / f"steward-schema-{version}.db")
@@ -45,36 +47,49 @@ class Database:
             for number, step in enumerate(steps[version:], start=version + 1):
                 connection.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {number}; COMMIT")
 
+    def _known_version(self, connection: sqlite3.Connection) -> int:
+        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+        if version > self._version:
+            raise StewardError(f"{self.path} comes from a newer release. Upgrade learning-steward and start it again.")
+        return version
+
+    def _check(self, connection: sqlite3.Connection) -> None:
+        try:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        except UnicodeDecodeError:
+            verdict = "its schema is not text"
+        if verdict != "ok":
+            raise self._damaged(verdict)
+
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, written: Path | None = None) -> Iterator[None]:
         try:
             yield
         except (DBAPIError, sqlite3.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "unsupported file format" in str(cause):
                 raise self._damaged(str(cause)) from None
             if code == sqlite3.SQLITE_BUSY:
                 raise TryLater(f"{self.path} is busy with another steward command. Try again shortly.") from None
-            if code in (
-                sqlite3.SQLITE_FULL,
-                sqlite3.SQLITE_IOERR,
-                sqlite3.SQLITE_READONLY,
-                sqlite3.SQLITE_CANTOPEN,
-            ):
-                raise StewardError(f"Cannot write {self.path}: {cause}. Check free space and permissions.") from None
+            if code in _CANNOT_WRITE:
+                advice = "Check free space and permissions."
+                raise StewardError(f"Cannot write {written or self.path}: {cause}. {advice}") from None
             raise
 
     def _damaged(self, cause: str) -> StewardError:
         return StewardError(
-            f"{self.path} is damaged ({cause}). Keep a copy, then replace it with one from "
-            f"{self.path.parent / 'backups'} or try `sqlite3 steward.db .recover`."
+            f"{self.path} is damaged ({' '.join(cause.split())}). Move it aside with its -wal and -shm files, then "
+            f"put a copy from {self.path.parent / 'backups'} in its place or try `sqlite3 steward.db .recover`."
         )
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Session]:
         with self._explained(), Session(self._engine, expire_on_commit=False) as session:
             session.connection().exec_driver_sql(begin)
+            if "IMMEDIATE" in begin:
+                # A newer release may have migrated the file under a daemon that has been running for months.
+                self._known_version(_driver(session))
             yield session
             session.commit()
 
@@ -86,19 +101,20 @@ class Database:
         return self._transaction("BEGIN IMMEDIATE")
 
     def verify(self) -> None:
-        with self.read() as session:
-            (verdict,) = sql(session, "PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise self._damaged(" ".join(verdict.split()))
+        with self._explained(), closing(self._connect()) as connection:
+            self._check(connection)
 
     def backup(self, target: Path) -> None:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         staged = target.with_name(f".{target.name}.partial")
         staged.unlink(missing_ok=True)
         staged.touch(mode=0o600)
-        with self._explained(), closing(self._connect()) as connection:
-            connection.execute("VACUUM INTO ?", (str(staged),))
-        staged.replace(target)
+        try:
+            with self._explained(target), closing(self._connect()) as connection:
+                connection.execute("VACUUM INTO ?", (str(staged),))
+            staged.replace(target)
+        finally:
+            staged.unlink(missing_ok=True)
 
     def scrub(self) -> bool:
         """Remove the traces that deleted text leaves in the index and the log. False if a reader held the log."""

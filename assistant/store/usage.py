@@ -30,5 +30,5 @@ def since(session: Session, day: date) -> list[Usage]:
 
 
 def background_tokens(session: Session, day: date) -> int:
-    rows = (row for row in since(session, day) if row.day == day.isoformat() and row.purpose not in FOREGROUND)
-    return sum(row.input + row.output for row in rows)
+    query = "SELECT purpose, sum(input + output) FROM call WHERE day = ? GROUP BY 1"
+    return sum(spent for purpose, spent in sql(session, query, day.isoformat()) if purpose not in FOREGROUND)

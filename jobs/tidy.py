@@ -1,0 +1,53 @@
+"""The end of a run: what links lead to is written, and what has nothing behind it any more is removed."""
+
+from datetime import date
+
+from sqlmodel import col, select
+
+from assistant.pages import folder
+from assistant.pages.chats import chat_draft
+from assistant.periods import Period
+from assistant.store import digests, state
+from assistant.store.tables import Digest, Fact
+
+from .work import Work
+
+
+def build(work: Work) -> None:
+    chat_pages = _write_chat_pages(work)
+    _retire_pages(work, {*chat_pages, *(period.page for period in work.scope.periods)})
+    _erase_digests(work)
+
+
+def _write_chat_pages(work: Work) -> list[str]:
+    with work.home.db.read() as session:
+        stated = set(session.exec(select(col(Fact.day))))
+    names = []
+    for day in sorted({*work.scope.active, *work.cited, *stated}):
+        if draft := chat_draft(work.summaries, day, work.cited.get(day, ())):
+            names.append(draft.name)
+            if folder.publish(work.home, draft):
+                work.outcome.written.append(draft.name)
+        work.summaries.release(day)
+    return names
+
+
+def _retire_pages(work: Work, wanted: set[str]) -> None:
+    for name in folder.known_pages(work.home):
+        unwanted = "/" in name and name not in wanted and not _is_ahead(name, work.scope.until)
+        if unwanted and folder.retire(work.home, name):
+            work.outcome.written.append(name)
+
+
+def _is_ahead(page: str, until: date) -> bool:
+    """Pages of days that are still to come were written before the clock was set back."""
+    return Period.parse(page.partition("/")[2].split()[0], until).start > until
+
+
+def _erase_digests(work: Work) -> None:
+    names = [period.name for period in work.scope.periods]
+    unused = select(Digest).where(col(Digest.period).not_in(names), Digest.start <= work.scope.until)
+    with work.home.db.write() as session:
+        for digest in session.exec(unused).all():
+            digests.erase(session, digest)
+            state.report(session, f"digest {digest.period} {digest.part}", None)
