@@ -1,16 +1,19 @@
 """Today's tasks and notes, as the prompt gives them."""
 
+from datetime import date
+
 from assistant.digest import material
 from assistant.digest.extractive import TASK_KINDS, weight
 from assistant.home import Home
 from assistant.planning.plan import DayPlan
 from assistant.store import state
-from assistant.tasks.ledger import ledger
-from assistant.tasks.task import Task
+from assistant.tasks.ledger import Ledger, ledger
+from assistant.tasks.task import CLOSED, LIVE, Task
 from assistant.text.terms import content_terms
 from assistant.text.tokens import clip, tokens, within
 
-MOST_TASKS = 12
+MOST_TASKS, LEAST_OTHERS, MOST_CLOSED = 12, 6, 4
+MOST_NAMEABLE = 1000
 
 
 def _described(home: Home, task: Task, status: str = "") -> str:
@@ -18,7 +21,7 @@ def _described(home: Home, task: Task, status: str = "") -> str:
     details = [home.say(f"status_{status or step.status}")] if status != "deferred" else []
     if task.habit:
         details.append(home.say("reason_habit"))
-    elif step.status in ("open", "doing"):
+    elif step.status in LIVE:
         details += [home.say("due", date=step.due)] if step.due else []
         if step.planned and step.planned > today:
             details.append(home.say("deferred", date=step.planned))
@@ -27,22 +30,26 @@ def _described(home: Home, task: Task, status: str = "") -> str:
     return f"- {task.id} {clip(task.text, 50)}" + home.say("aside", text=home.say("list").join(details))
 
 
+def _nameable(book: Ledger, today: date) -> dict[Task, set[str]]:
+    """Each task that a message may be about, with its terms: a few closed today, then the most recently seen."""
+    closed = [task for task in book.dated if task.status in CLOSED and task.now.day == today]
+    unfinished = [task for task in book.tasks if task.status not in CLOSED]
+    unfinished.sort(key=lambda task: (task.status in LIVE, not task.now.undated, task.last_seen), reverse=True)
+    return {task: content_terms(task.text) for task in closed[-MOST_CLOSED:] + unfinished[:MOST_NAMEABLE]}
+
+
 def task_lists(home: Home, plan: DayPlan | None, message: str, budget: int) -> tuple[str, str]:
     """The plan, and the other tasks that the user may speak of, with their ids."""
-    book, today = ledger(home), home.today()
-    entries = [(entry.task, entry.status) for entry in (plan.entries if plan else []) if entry.task]
-    planned = within((_described(home, task, status) for task, status in entries), budget, tokens)
+    book = ledger(home)
+    entries = {entry.task: entry.status for entry in (plan.entries if plan else []) if entry.task}
+    planned = within((_described(home, task, status) for task, status in entries.items()), budget, tokens)
 
-    def others() -> list[tuple[Task, set[str]]]:
-        done = [task for task in book.dated if task.status == "done" and task.now.day == today]
-        live = sorted(book.live, key=lambda t: (not t.habit, not t.now.undated, t.last_seen), reverse=True)
-        return [(task, content_terms(task.text)) for task in live[:300] + done[:MOST_TASKS]]
-
-    terms, in_plan = content_terms(message[:2000]), {task for task, _ in entries}
-    known = [(task, own) for task, own in home.derived("other tasks", book, others) if task not in in_plan]
-    # Whatever the message names comes first, or the model could not close it.
-    known.sort(key=lambda pair: (-len(pair[1] & terms), pair[0].status != "done"))
-    listed = [task for task, own in known if not task.habit or own & terms][: max(MOST_TASKS - len(planned), 4)]
+    terms = content_terms(message[:2000])
+    nameable = home.derived("nameable tasks", book, lambda: _nameable(book, home.today()))
+    shared = {task: len(own & terms) for task, own in nameable.items() if task not in entries}
+    # Habits and dormant tasks are not brought up. But whatever the message names comes first, so it can be closed.
+    others = [task for task in shared if shared[task] or not (task.habit or task.status == "dormant")]
+    listed = sorted(others, key=lambda task: -shared[task])[: max(MOST_TASKS - len(planned), LEAST_OTHERS)]
     rest = within((_described(home, task) for task in listed), budget - sum(map(tokens, planned)), tokens)
     return "\n".join(planned), "\n".join(rest)
 

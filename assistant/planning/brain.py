@@ -6,7 +6,7 @@ from functools import cached_property
 
 from assistant.home import Home
 from assistant.store import notes
-from assistant.store.sources import InNote
+from assistant.tasks.task import LIVE
 from assistant.text.dates import number
 from assistant.text.language import cue
 from assistant.text.terms import content_terms
@@ -15,14 +15,15 @@ from assistant.vault.brain import BrainLine, read_brain
 
 # The share of the prompt that the Brain may fill before it is searched instead.
 SHARE = 0.2
+MOST_GOALS, MOST_FOUND = 50, 12
 
 
 def _size(line: BrainLine) -> int:
     return tokens(line.line.raw) + 1
 
 
-def _is_limit(line: BrainLine) -> bool:
-    return bool(cue("limit").search(f"{line.line.section} {line.line.text}"))
+def _is_about(name: str, line: BrainLine) -> bool:
+    return bool(cue(name).search(f"{line.section} {line.line.text}"))
 
 
 @dataclass
@@ -40,13 +41,14 @@ class Brain:
 
     @cached_property
     def goals(self) -> list[BrainLine]:
-        live = (line for line in self.statements if all(task.status in ("open", "doing") for task in line.line.tasks))
-        found = [line for line in live if not _is_limit(line)]
-        return sorted(found, key=lambda line: not cue("goal").search(f"{line.line.section} {line.line.text}"))
+        """All that is neither a limit nor ticked off, with what calls itself a goal first."""
+        live = (line for line in self.statements if all(task.status in LIVE for task in line.line.tasks))
+        found = [line for line in live if not _is_about("limit", line)]
+        return sorted(found, key=lambda line: not _is_about("goal", line))
 
     @cached_property
-    def terms(self) -> dict[int, set[str]]:
-        return {id(line): content_terms(f"{line.line.section} {line.line.text}") for line in self.lines}
+    def _goal_terms(self) -> dict[BrainLine, set[str]]:
+        return {goal: content_terms(goal.line.text) for goal in self.goals[:MOST_GOALS]}
 
     @property
     def most_tasks(self) -> int | None:
@@ -56,35 +58,36 @@ class Brain:
     def goal_of(self, text: str) -> BrainLine | None:
         """The goal that a task serves: they share a phrase, not one common word."""
         terms = content_terms(text)
-        for goal in self.goals[:50]:
-            shared = terms & content_terms(goal.line.text)
-            if sum(1.5 if term.isascii() else 1 for term in shared if not term.isdigit()) >= 3 or (
-                terms and shared == terms
-            ):
+        for goal, own in self._goal_terms.items():
+            shared = terms & own
+            # Two English words, or the three character pairs of a four-character phrase.
+            is_phrase = sum(1.5 if term.isascii() else 1 for term in shared if not term.isdigit()) >= 3
+            if is_phrase or (terms and shared == terms):
                 return goal
         return None
 
     def standing(self) -> list[BrainLine]:
-        """All of a Brain that fits; of a larger one, its goals and limits."""
+        """All of a Brain that fits. Of a larger one, its limits and goals, in half the room."""
         if self.size <= self.budget:
             return self.lines
-        key = [line for line in self.statements if _is_limit(line) or cue("goal").search(line.line.section)]
-        kept = set(map(id, within(key or self.statements, self.budget // 2, _size)))
-        return [line for line in self.lines if id(line) in kept]
+        limits = [line for line in self.statements if _is_about("limit", line)]
+        # Any long note has a "never" somewhere; a heading is better evidence.
+        limits.sort(key=lambda line: not cue("limit").search(line.section))
+        kept = within(limits, self.budget // 4, _size)
+        goals = [line for line in self.goals if _is_about("goal", line)] or self.goals
+        shown = {*kept, *within(goals, self.budget // 2 - sum(map(_size, kept)), _size)}
+        return [line for line in self.lines if line in shown]
 
     def search(self, text: str) -> list[BrainLine]:
-        """What `standing` left out that bears on a text."""
+        """What `standing` left out that bears on a text. A rare word counts for more."""
         if self.size <= self.budget:
             return []
-        terms, shown = content_terms(text), set(map(id, self.standing()))
-        spread = Counter(term for own in self.terms.values() for term in own & terms)
-        scores = {key: sum(1 / spread[term] for term in own & terms) for key, own in self.terms.items()}
-        found = [line for line in self.lines if scores[id(line)] and id(line) not in shown]
-        return within(sorted(found, key=lambda line: -scores[id(line)])[:12], self.budget // 2, _size)
-
-
-def place_of(line: BrainLine) -> InNote:
-    return InNote(line.path, line.line.number, line.line.heading)
+        terms, shown = content_terms(text), set(self.standing())
+        rest = (line for line in self.lines if line not in shown)
+        shared = {line: own for line in rest if (own := terms & content_terms(f"{line.section} {line.line.text}"))}
+        spread = Counter(term for own in shared.values() for term in own)
+        best = sorted(shared, key=lambda line: -sum(1 / spread[term] for term in shared[line]))
+        return within(best[:MOST_FOUND], self.budget // 2, _size)
 
 
 def as_text(lines: list[BrainLine]) -> str:

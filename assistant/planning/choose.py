@@ -5,15 +5,29 @@ from collections import Counter
 from datetime import date
 
 from assistant.home import Home
-from assistant.planning.brain import Brain, place_of
+from assistant.planning.brain import Brain
 from assistant.store.tables import PlanItem
 from assistant.tasks.ledger import Ledger
 from assistant.tasks.review import STUCK_DEFERRALS, is_stuck
 from assistant.tasks.task import Task
+from assistant.vault.brain import BrainLine
 
 SHORTEST, USUAL, LONGEST = 2, 3, 6
 SOON_DAYS = 2
 MOST_CONSIDERED = 300
+# Why a task is on the plan, the most pressing first.
+REASONS = [
+    "due",
+    "overdue",
+    "due_soon",
+    "brain",
+    "intended",
+    "intended_before",
+    "priority",
+    "doing",
+    "recent",
+    "undated",
+]
 
 
 def length(book: Ledger, brain: Brain, today: date) -> int:
@@ -24,51 +38,68 @@ def length(book: Ledger, brain: Brain, today: date) -> int:
     return min(max(usual, SHORTEST), LONGEST, brain.most_tasks or LONGEST)
 
 
-def _rank(home: Home, brain: Brain, task: Task, today: date) -> tuple[int, str]:
+def _reason(brain: Brain, task: Task, today: date) -> tuple[str, date | None]:
+    """The first of REASONS that holds for a task, with its date."""
     step = task.now
     if step.due and (step.due - today).days <= SOON_DAYS and not (step.intention and step.due < today):
-        when = "overdue" if step.due < today else "due" if step.due == today else "due_soon"
-        return {"due": 0, "overdue": 1, "due_soon": 2}[when], home.say(f"reason_{when}", date=step.due)
+        return "overdue" if step.due < today else "due" if step.due == today else "due_soon", step.due
     if task.in_brain or brain.goal_of(task.text):
-        return 3, home.say("reason_brain")
+        return "brain", None
     if step.planned:
-        return 4, home.say("reason_intended" if step.planned == today else "reason_intended_before", date=step.planned)
+        return "intended" if step.planned == today else "intended_before", step.planned
     if task.priority:
-        return 5, home.say("reason_priority")
+        return "priority", None
     if step.status == "doing":
-        return 6, home.say("reason_doing")
-    return (8, home.say("reason_undated")) if step.undated else (7, home.say("reason_recent", date=task.first_day))
+        return "doing", None
+    return "undated" if step.undated else "recent", task.first_day
 
 
 def _item(task: Task, reason: str, kind: str = "task") -> PlanItem:
     return PlanItem(task=task.id, text=task.text, title=task.text, reason=reason, kind=kind)
 
 
-def choose(home: Home, book: Ledger, brain: Brain, asked: set[str]) -> list[PlanItem]:
+def suggestion(home: Home, text: str, goal: BrainLine) -> PlanItem:
+    return PlanItem(task="", text=text, reason=home.say("reason_suggested"), kind="suggestion", source=f"p{goal.path}")
+
+
+def _work(home: Home, brain: Brain, tasks: list[Task], most: int) -> list[PlanItem]:
+    """The most pressing of tasks that come newest first. What is due today may run over the length."""
+    today = home.today()
+    marked_first = sorted(tasks, key=lambda t: not (t.now.due or t.now.planned or t.in_brain or t.priority))
+    reasons = {task: _reason(brain, task, today) for task in marked_first[:MOST_CONSIDERED]}
+    ranked = sorted(reasons, key=lambda task: (REASONS.index(reasons[task][0]), task.now.planned != today))
+    due_today = sum(name == "due" for name, _ in reasons.values())
+    chosen = ranked[: max(most, min(due_today, 2 * LONGEST))]
+    return [_item(task, home.say(f"reason_{reasons[task][0]}", date=reasons[task][1])) for task in chosen]
+
+
+def _question(home: Home, stuck: list[Task]) -> list[PlanItem]:
+    """One a day: about the task that was put off most, else the oldest."""
+    if not stuck:
+        return []
+    task = min(stuck, key=lambda task: (-len(task.deferrals), task.first_day))
+    if len(task.deferrals) >= STUCK_DEFERRALS:
+        question = home.say("question_deferred", text=task.text, n=len(task.deferrals))
+    else:
+        question = home.say("question_carried", text=task.text, n=(home.today() - task.first_day).days)
+    return [_item(task, question, "question")]
+
+
+def choose(home: Home, book: Ledger, brain: Brain, asked: set[Task]) -> list[PlanItem]:
     """`asked` holds the tasks whose one question has been put already."""
     today = home.today()
     most = length(book, brain, today)
-    ready = [task for task in book.live if not (task.now.planned and task.now.planned > today)]
+    ready = [task for task in book.live if (task.now.planned or today) <= today]
     work = sorted((task for task in ready if not task.habit), key=lambda task: task.first_day, reverse=True)
     stuck = [task for task in work if is_stuck(book, task, today)]
     # Long-carried work is almost never done for being listed again; it gets a question and the weekly review.
-    work = [t for t in work if t not in stuck or t.now.planned == today or (t.now.due and t.now.due <= today)]
-    work.sort(key=lambda task: not (task.now.due or task.now.planned or task.in_brain or task.priority))
-    ranks = {task: _rank(home, brain, task, today) for task in work[:MOST_CONSIDERED]}
-    ranked = sorted(ranks, key=lambda task: (ranks[task][0], task.now.planned != today))
-    due_today = sum(rank == 0 for rank, _ in ranks.values())
-    items = [_item(task, ranks[task][1]) for task in ranked[: max(most, min(due_today, 2 * LONGEST))]]
+    left_out = {task for task in stuck if task.now.planned != today and (task.now.due or date.max) > today}
+    items = _work(home, brain, [task for task in work if task not in left_out], most)
 
     habits = sorted((t for t in ready if t.habit), key=lambda t: -sum((today - day).days <= 14 for day in t.ticks))
     items += [_item(task, home.say("reason_habit")) for task in habits[: max(most - len(items), 0)]]
-    served = [brain.goal_of(item.text) for item in items]
-    goal = next((goal for goal in brain.goals if not goal.line.tasks and goal not in served), None)
-    if goal and len(items) < most:
-        reason, source = home.say("reason_suggested"), f"p{place_of(goal).path}"
-        items.append(PlanItem(task="", text=goal.line.text, reason=reason, kind="suggestion", source=source))
-    for task in [task for task in stuck if task.id not in asked][-1:]:
-        moved = len(task.deferrals) >= STUCK_DEFERRALS
-        count = len(task.deferrals) if moved else (today - task.first_day).days
-        question = home.say("question_deferred" if moved else "question_carried", text=task.text, n=count)
-        items.append(_item(task, question, "question"))
-    return items
+    served = {brain.goal_of(item.text) for item in items}
+    idle = (goal for goal in brain.goals if goal not in served and not goal.line.tasks)
+    if len(items) < most and (goal := next((g for g in idle if not book.with_text(g.line.text)), None)):
+        items.append(suggestion(home, goal.line.text, goal))
+    return items + _question(home, [task for task in stuck if task not in asked])

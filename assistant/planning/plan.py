@@ -1,10 +1,11 @@
 """The day's plan: made once, then shown with what has happened to it since."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from assistant.home import Home
 from assistant.model.client import Model
@@ -15,7 +16,7 @@ from assistant.planning.phrase import phrase
 from assistant.store import state
 from assistant.store.sources import InNote, Place
 from assistant.store.tables import Decision, Plan, PlanItem
-from assistant.tasks.ledger import ledger
+from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.task import LIVE, Task
 from assistant.text.fingerprint import fingerprint
 
@@ -69,9 +70,10 @@ def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
             if stored and not again and any(item.kind in ("task", "removed") for item in stored.items):
                 return False
             earlier = session.exec(select(Plan).where(Plan.day < today))
-            asked = {item.task for plan in earlier for item in plan.items if item.kind == "question"}
-        known = brain(home)
-        items = choose(home, ledger(home), known, asked)
+            questions = [item for plan in earlier for item in plan.items if item.kind == "question"]
+        book, known = ledger(home), brain(home)
+        asked = {task for item in questions if (task := book.with_id(item.task) or book.with_text(item.title))}
+        items = choose(home, book, known, asked)
         if stored and not again and not any(item.kind == "task" for item in items):
             return False
         if model:
@@ -83,12 +85,14 @@ def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
         return True
 
 
-def take_off(home: Home, day: date, ids: set[str]) -> None:
+def take_off(home: Home, day: date, ids: Collection[str]) -> None:
     """The user removed these from a day's plan. The tasks themselves stay open."""
     with home.db.write() as session:
         if plan := session.get(Plan, day):
+            # Only a decision newer than this one can put them back.
+            last = session.exec(select(func.max(Decision.id))).one() or 0
             kept = [item for item in plan.items if (item.task or suggestion_id(item.text)) not in ids]
-            plan.items = kept + [PlanItem(task=id, text="", reason="", kind="removed") for id in sorted(ids)]
+            plan.items = kept + [PlanItem(task=id, text="", reason="", kind="removed", source=str(last)) for id in ids]
             state.touch(session, "record")
 
 
@@ -102,15 +106,29 @@ def _entry(task: Task, text: str, reason: str, day: date) -> Entry:
     return Entry(task.id, text, reason, status, step.place, task)
 
 
+def _wanted_on(plan: Plan, decided: Sequence[Decision], book: Ledger) -> list[Task]:
+    """What the user added to a day, or moved to it, after its plan was made."""
+    removed = {item.task: int(item.source) for item in plan.items if item.kind == "removed"}
+    return [
+        task
+        for decision in decided
+        if decision.action in ("add", "defer", "reopen")
+        and (decision.until or decision.due or plan.day) <= plan.day
+        and (task := book.find(decision.task, decision.text))
+        and decision.id > removed.get(task.id, 0)
+    ]
+
+
 def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
     """A day's plan, or the latest one."""
     with home.db.read() as session:
-        latest = select(Plan).where(Plan.day <= home.today()).order_by(col(Plan.day).desc())
+        latest = select(Plan).where(Plan.day <= home.today()).order_by(col(Plan.day).desc()).limit(1)
         plan = session.get(Plan, day) if day else session.exec(latest).first()
         if not plan:
             return None
-        added = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
+        decided = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
     book = ledger(home)
+    answered = {book.with_id(decision.task) for decision in decided}
     entries: dict[Task, Entry] = {}
     suggestions, question = [], ""
     for item in plan.items:
@@ -119,16 +137,11 @@ def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
             place = InNote(item.source[1:], None)
             suggestions.append(Entry(suggestion_id(item.text), item.text, item.reason, "open", place, None))
         elif task and item.kind == "task":
-            entries.setdefault(
-                task, _entry(task, item.text if task.text == item.title else task.text, item.reason, plan.day)
-            )
-        elif task and item.kind == "question" and task.status in LIVE and not any(d.task == task.id for d in added):
+            # The model's wording stands only as long as the user's own does.
+            text = item.text if task.text == item.title else task.text
+            entries.setdefault(task, _entry(task, text, item.reason, plan.day))
+        elif task and item.kind == "question" and task.status in LIVE and task not in answered:
             question = item.reason
-    removed = {item.task for item in plan.items if item.kind == "removed"}
-    for decision in added:
-        wanted = (
-            decision.action in ("add", "defer", "reopen") and (decision.until or decision.due or plan.day) <= plan.day
-        )
-        if wanted and (task := book.find(decision.task, decision.text)) and task.id not in removed:
-            entries.setdefault(task, _entry(task, task.text, home.say("reason_added"), plan.day))
+    for task in _wanted_on(plan, decided, book):
+        entries.setdefault(task, _entry(task, task.text, home.say("reason_added"), plan.day))
     return DayPlan(plan.day, list(entries.values()), suggestions, question)

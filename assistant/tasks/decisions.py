@@ -84,7 +84,9 @@ def decide(
         other = str(task.ticks_in_notes)
     return _record(
         home,
-        Decision(day=day, action=action, task=task.id, text=task.text, until=until, due=due, other=other, source=source),
+        Decision(
+            day=day, action=action, task=task.id, text=task.text, until=until, due=due, other=other, source=source
+        ),
     )
 
 

@@ -75,7 +75,7 @@ class Replay:
 
     def _schedule(self, task: Task, day: date, decision: Decision) -> None:
         action, until = decision.action, decision.until
-        if action == "defer" and until and until > day:
+        if action != "add" and until and until > day:
             task.deferrals.append(day)
         if action == "reopen":
             task.ticks.discard(day)

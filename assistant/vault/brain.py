@@ -7,37 +7,61 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from assistant.settings import Vault
+from assistant.text.terms import squeeze
 from assistant.vault.files import is_excluded, is_inside, list_notes, read_text
 from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
 from assistant.vault.survey import brain_folder
 
 EMBED_DEPTH = 3
-_EMBED = re.compile(
-    r"!\[\[([^\]|#]{0,300})(?:#([^\]|]{0,300}))?(?:\|[^\]]{0,300})?\]\]|!\[[^\]]{0,300}\]\(([^)#]{1,300})\.md\)"
-)
+_WIKI_EMBED = re.compile(r"!\[\[([^\]|\\]{1,600})(?:\\?\|[^\]]{0,300})?\]\]")
+_MARKDOWN_EMBED = re.compile(r"!\[[^\]]{0,300}\]\(<?([^):#]{1,300}\.md(?:#[^)>]{0,300})?)>?\)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class BrainLine:
     path: str
     line: NoteLine
+    # Its heading, after those that it was embedded under.
+    section: str
 
 
-def _part(lines: list[NoteLine], anchor: str) -> list[NoteLine]:
-    """The block or the section that an embed names."""
-    name = anchor.rpartition("#")[2].strip()
-    if name.startswith("^"):
-        return [line for line in lines if line.raw.rstrip().endswith(name)]
+def _block(lines: list[NoteLine], id: str) -> list[NoteLine]:
+    end = next((n for n, line in enumerate(lines) if line.raw.split()[-1] == id), None)
+    if end is None:
+        return []
+    if lines[end].raw.strip() != id:
+        return [lines[end]]
+    # An id on a line of its own names the whole list, table or quotation above it.
+    start = max(end - 1, 0)
+    while start and lines[start - 1].number == lines[start].number - 1 and lines[start - 1].kind != "heading":
+        start -= 1
+    return lines[start:end]
+
+
+def _section(lines: list[NoteLine], heading: str) -> list[NoteLine]:
     kept: list[NoteLine] = []
     level = 0
     for line in lines:
         depth = len(line.raw) - len(line.raw.lstrip("#")) if line.kind == "heading" else 0
         if kept and 0 < depth <= level:
             break
-        if kept or not name or (depth and line.text.casefold() == name.casefold()):
-            level = level or (depth if name else -1)
+        # Obsidian leaves punctuation out of the links that it writes.
+        if kept or (depth and squeeze(line.text) == squeeze(heading)):
+            level = level or depth
             kept.append(line)
     return kept
+
+
+def _part(lines: list[NoteLine], anchor: str) -> list[NoteLine]:
+    """What an embed names: a block, a section or, with no anchor, the whole note."""
+    name = anchor.rpartition("#")[2].strip()
+    return lines if not name else _block(lines, name) if name.startswith("^") else _section(lines, name)
+
+
+def _embeds(line: NoteLine) -> list[str]:
+    if line.kind == "code":
+        return []
+    return [*_WIKI_EMBED.findall(line.raw), *map(unquote, _MARKDOWN_EMBED.findall(line.raw))]
 
 
 def read_brain(settings: Vault, locate: Callable[[str], str | None]) -> list[BrainLine]:
@@ -48,18 +72,22 @@ def read_brain(settings: Vault, locate: Callable[[str], str | None]) -> list[Bra
         if is_inside(vault, place):
             is_folder = (vault / place).is_dir()
             paths += sorted(list_notes(vault, (), place).stamps) if is_folder else [place.removesuffix(".md") + ".md"]
-    seen: set[tuple[str, str]] = set()
+    opened: set[tuple[str, str]] = set()
 
-    def read(path: str, anchor: str, depth: int) -> Iterator[BrainLine]:
-        if (path, anchor) in seen or is_excluded(path, settings.exclude) or not is_inside(vault, path):
+    def read(path: str, anchor: str, under: str, depth: int) -> Iterator[BrainLine]:
+        if (path, anchor) in opened or is_excluded(path, settings.exclude) or not is_inside(vault, path):
             return
-        seen.add((path, anchor))
+        opened.add((path, anchor))
         with suppress(Unreadable, FileNotFoundError):
             for line in _part(read_note(read_text(vault, path), reading).lines, anchor):
+                section = f"{under} {line.section}".strip()
                 if line.text:
-                    yield BrainLine(path, line)
-                for name, part, linked in _EMBED.findall(line.raw) if depth and line.kind != "code" else ():
-                    target = locate((name or unquote(linked)).strip()) if name or linked else path
-                    yield from read(target, part, depth - 1) if target else ()
+                    yield BrainLine(path, line, section)
+                for link in _embeds(line) if depth < EMBED_DEPTH else ():
+                    name, _, part = link.partition("#")
+                    if target := locate(name.strip()) if name else path:
+                        yield from read(target, part, section, depth + 1)
 
-    return [line for path in paths for line in read(path, "", EMBED_DEPTH)]
+    # A line may be reached twice, as part of a section and of its note.
+    found = {(line.path, line.line.number): line for path in paths for line in read(path, "", "", 0)}
+    return list(found.values())
