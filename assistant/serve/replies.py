@@ -10,8 +10,6 @@ from assistant.home import Home
 from assistant.memory import topics
 from assistant.serve import repeats
 from assistant.serve.protocol import Said
-from assistant.store import chats
-from assistant.store.tables import Message
 
 
 def chore_reply(home: Home, messages: Sequence[Said]) -> Generator[str, None, None]:
@@ -27,13 +25,13 @@ def turn_reply(chat: Chat, dialogue: Sequence[Said], *, retried: bool) -> Genera
     home, text = chat.home, dialogue[-1].content
     # A terminal may have changed the topic since the last request.
     chat.conversation = topics.open_topic(home)
-    newest = _newest_turn(chat)
+    newest = chat.last_turn()
     earlier = repeats.stored_as(home, dialogue, newest, retried=retried)
     if not earlier:
         try:
             yield from chat.send(text)
         finally:
-            if (turn := _newest_turn(chat)) and (not newest or turn[0].id != newest[0].id):
+            if (turn := chat.last_turn()) and (not newest or turn[0].id != newest[0].id):
                 repeats.note(home, dialogue, turn[0])
     elif newest and newest[0].id == earlier.id:
         yield from chat.retry()
@@ -42,12 +40,6 @@ def turn_reply(chat: Chat, dialogue: Sequence[Said], *, retried: bool) -> Genera
         return
     if chat.reply.notices:
         yield "\n\n" + "\n".join(f"> {notice}  " for notice in chat.reply.notices).rstrip()
-
-
-def _newest_turn(chat: Chat) -> list[Message]:
-    with chat.home.db.read() as session:
-        turns = chats.turns(chats.after(session, chat.conversation.id, 0, 20))
-    return turns[-1] if turns else []
 
 
 def _off_the_record(home: Home, text: str) -> Generator[str, None, None]:

@@ -118,7 +118,7 @@ def replace_content(
     if old:
         index.remove(session, _searchable(old))
         sql(session, "DELETE FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))
-    sql(session, "DELETE FROM mention WHERE note_id = ?", note_id)
+        sql(session, "DELETE FROM mention WHERE note_id = ?", note_id)
     sql_many(session, "INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
     sql_many(session, f"INSERT INTO mention VALUES (NULL{', ?' * len(Mention._fields)})", mentions)
     index.add(session, _searchable(lines))

@@ -20,7 +20,8 @@ from assistant.vault.task_lines import TaskLine
 
 # Above this likeness a new line is a correction of one that just went, and keeps its day.
 SAME_LINE = 0.85
-MOST_COMPARED = 40
+MOST_COMPARISONS = 10_000
+MOST_LINKS = 40
 _LINK_TEXT = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
 _NUMBER = re.compile(r"\d+")
 
@@ -39,7 +40,7 @@ def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
 
 
 def _shown(line: NoteLine) -> str:
-    return "；".join(task.text for task in line.tasks) or line.text
+    return "；".join(task.text for task in line.tasks) if line.tasks else line.text
 
 
 def has_new_text(session: Session, parsed: ParsedNote) -> bool:
@@ -52,7 +53,7 @@ def _is_correction(line: NoteLine, before: str) -> bool:
     now = squeeze(_shown(line)) if line.tasks else line.letters
     if dice(now, before) > SAME_LINE and _NUMBER.findall(now) == _NUMBER.findall(before):
         return True
-    links = filter(None, map(squeeze, _LINK_TEXT.findall(line.raw)[:MOST_COMPARED]))
+    links = filter(None, map(squeeze, _LINK_TEXT.findall(line.raw)[:MOST_LINKS]))
     around = (now.partition(link) for link in links)
     return any(len(head + tail) >= 2 and before.startswith(head) and before.endswith(tail) for head, _, tail in around)
 
@@ -71,8 +72,10 @@ class Dating:
         self.mention_before = {mention.key: mention for mention in self.old_mentions}
         keys = {key for _, key in self.keyed}
         self.first_seen = notes.first_seen(session, keys | {self._open_key(x) for x in parsed.lines if x.tasks})
-        removed = [line for line in self.old_lines if line.key not in keys and line.number][:MOST_COMPARED]
-        self.removed = [(line, squeeze(line.text)) for line in removed]
+        removed = [line for line in self.old_lines if line.key not in keys and line.number]
+        # Each new line is compared with each removed one, so a wholesale rewrite gets fewer of them.
+        most = MOST_COMPARISONS // max(len(keys - self.first_seen.keys()), 1)
+        self.removed = [(line, squeeze(line.text)) for line in removed[:most]]
 
     @cached_property
     def now_hidden(self) -> list[Line]:
@@ -112,9 +115,11 @@ class Dating:
         tasks = line.tasks if kind not in ("text", "template") else ()
         own = kind == "text" or (bool(tasks) and (kind != "habit" or tasks[0].status == "done"))
         early = own and self._is_written_ahead(key, kind)
-        marks = {kind} & {"habit", "intention"} | ({"ahead"} if early else set() if day else {"undated"})
         row = index.row_id(index.LINE, self.note.id, line.number)
         stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading)
+        if not tasks:
+            return stored, []
+        marks = {kind} & {"habit", "intention"} | ({"ahead"} if early else set() if day else {"undated"})
         return stored, [self._mention(line, task, marks, day, planned) for task in tasks]
 
     def _day(self, line: NoteLine, key: str) -> str | None:
@@ -123,8 +128,10 @@ class Dating:
             return self.note.day or self.first_seen[key]
         # A tick is news, however little of the line it changes.
         kinds = (line.kind, line.tasks[0].status) if line.tasks else (line.kind,)
-        corrected = next((old for old, text in self.removed if old.kind in kinds and _is_correction(line, text)), None)
-        return corrected.day if corrected else _iso(self.seen.day_of_new(line.number))
+        for old, letters in self.removed:
+            if old.kind in kinds and _is_correction(line, letters):
+                return old.day
+        return _iso(self.seen.day_of_new(line.number))
 
     def _planned(self, label: str, day: str | None) -> date | None:
         """The day that a plan label means. "Tomorrow" means nothing unless it is known when it was written."""

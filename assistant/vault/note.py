@@ -180,8 +180,8 @@ class _Reader:
             block = None
         kind, text, tasks = _Found(block, line.strip()) if block else self.classify(row, line)
         if (letters := squeeze(text)) or "![" in line:
-            found = NoteLine(row + 1, line, text, letters, kind, outline.section, self.heading, tasks)
-            (self.note.excluded if outline.excluded else self.note.lines).append(found)
+            found = NoteLine(row + 1, line, text, letters, kind, outline.here.section, self.heading, tasks)
+            (self.note.excluded if outline.here.excluded else self.note.lines).append(found)
 
     def line_at(self, row: int) -> str:
         return self.lines[row].rstrip() if 0 <= row < len(self.lines) else ""
@@ -189,9 +189,9 @@ class _Reader:
     def pass_blank(self, row: int) -> None:
         """A blank line ends what a label covers. An excluded label errs the other way, and keeps all of its list."""
         self.in_callout = False
-        if self.label_used:
+        if self.label_used and self.outline.sections[-1].level == LABEL_LEVEL:
             below = self.line_at(row + 1)
-            if not (self.outline.excluded and (not below or _shape(below).marker)):
+            if not (self.outline.sections[-1].excluded and (not below or _shape(below).marker)):
                 self.outline.leave(LABEL_LEVEL)
 
     def enter(self, level: int, title: str) -> _Found:
@@ -246,7 +246,7 @@ class _Reader:
         return bool(below) and not (listed or _HEADING.match(below) or _PLAIN_HEADING.match(below))
 
     def content(self, shape: _Shape) -> _Found:
-        meaning, box = self.outline.meaning, shape.box
+        meaning, box = self.outline.here.meaning, shape.box
         text = plain(shape.body[box.end() :]) if box else shape.text
         if box and meaning == "mood" and _is_brief(text):
             return _Found("mood", text)
@@ -257,7 +257,7 @@ class _Reader:
         if not tasks:
             return _Found("label" if candidates else _prose_kind(shape.body, text), text)
         for task in tasks:
-            task.parent = self.outline.parent
+            task.parent = self.outline.here.parent
             # Boxes under "Today's plan" are the day's tasks, ticked as the day goes.
             task.plan = meaning if meaning in PLANS and not (box and meaning == "plan_today") else ""
             task.marks |= {"habit"} if meaning == "habit" and box else set() if box else {"worded"}
@@ -280,6 +280,6 @@ class _Reader:
         if not shape.body.startswith("`") and (own := worded(shape.text, in_list=bool(shape.marker))):
             meaning, rest = own
             parts = _PLAN_BREAK.split(rest) if meaning in PLANS else [rest]
-        elif shape.marker and meaning in (*STATUSES, *PLANS) and not self.outline.under_a_task:
+        elif shape.marker and meaning in (*STATUSES, *PLANS) and not self.outline.here.in_task:
             parts = [shape.body]
         return meaning, [read_task(part, meaning if meaning in STATUSES else "open") for part in parts]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from assistant.text.terms import fold
 from assistant.vault.task_lines import label_meaning
@@ -17,59 +18,53 @@ def _excluding(words: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(rf"(?<![a-z]){f}s?(?![a-z])" if f.isascii() else f for f in forms) or "(?!)")
 
 
-@dataclass(slots=True)
-class _Scope:
-    level: int
-    title: str
+class Scope(NamedTuple):
+    """What holds for the lines below a heading, a label or a list item, with all that it inherits."""
+
+    level: int = 0
+    section: str = ""
+    # A status, a plan, "habit", "mood" or "".
     meaning: str = ""
     excluded: bool = False
-    is_task: bool = False
+    parent: str = ""
+    in_task: bool = False
 
 
 @dataclass
 class Outline:
     exclude_headings: tuple[str, ...]
-    sections: list[_Scope] = field(default_factory=list)
-    items: list[_Scope] = field(default_factory=list)
+    sections: list[Scope] = field(default_factory=lambda: [Scope()])
+    items: list[Scope] = field(default_factory=list)
+
+    @property
+    def here(self) -> Scope:
+        return (self.items or self.sections)[-1]
 
     def excludes(self, title: str) -> bool:
         return bool(_excluding(self.exclude_headings).search(fold(title)))
 
-    def _named(self, level: int, title: str) -> _Scope:
-        return _Scope(level, title, label_meaning(title[:60]), self.excludes(title))
-
     def leave(self, level: int) -> None:
-        while self.sections and self.sections[-1].level >= level:
+        while self.sections[-1].level >= level:
             self.sections.pop()
+            self.items.clear()
 
     def enter(self, level: int, title: str) -> None:
         self.leave(level)
         self.items.clear()
-        self.sections.append(self._named(level, title))
+        above = self.here
+        section = title if level < LABEL_LEVEL else above.section
+        meaning = label_meaning(title[:60]) or above.meaning
+        self.sections.append(Scope(level, section, meaning, above.excluded or self.excludes(title)))
 
     def leave_items(self, depth: int) -> None:
         while self.items and self.items[-1].level >= depth:
             self.items.pop()
 
     def add_item(self, depth: int, title: str, *, is_name: bool, is_task: bool) -> None:
-        self.items.append(self._named(depth, title) if is_name else _Scope(depth, title, is_task=is_task))
-
-    @property
-    def excluded(self) -> bool:
-        return any(scope.excluded for scope in self.sections + self.items)
-
-    @property
-    def section(self) -> str:
-        return next((scope.title for scope in reversed(self.sections) if scope.level < LABEL_LEVEL), "")
-
-    @property
-    def meaning(self) -> str:
-        return next((scope.meaning for scope in reversed(self.sections + self.items) if scope.meaning), "")
-
-    @property
-    def parent(self) -> str:
-        return self.items[-1].title if self.items and not self.items[-1].meaning else ""
-
-    @property
-    def under_a_task(self) -> bool:
-        return any(item.is_task for item in self.items)
+        """Only an item that may name a group, such as "习惯" or "密码", has a meaning or is excluded."""
+        above, meaning = self.here, label_meaning(title) if is_name else ""
+        excluded = above.excluded or (is_name and self.excludes(title))
+        parent = "" if meaning else title
+        self.items.append(
+            Scope(depth, above.section, meaning or above.meaning, excluded, parent, is_task or above.in_task)
+        )

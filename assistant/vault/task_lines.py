@@ -49,7 +49,7 @@ _KIND_OF_LIST = re.compile(r"(?: (?:tracker|tracking|list|log|today)|养成|追�
 _SEPARATOR = rf"\s*[:：–—－]+\s*|\s+-+\s+|\s*-+\s*(?=[{HAN}])|(?<=[{HAN}])\s*-+\s*|--+\s*"
 _LEADING = re.compile(rf"[^\w\[【(（]{{0,3}}(?:{_STATUS}|{_PLAN})(?:{_SEPARATOR})(?P<rest>.+)", re.I)
 _BRACKETED = re.compile(rf"[\[【(（](?:{_STATUS})[\]】)）]\s*(?P<rest>.+)", re.I)
-_ENDS_IN_STATUS = re.compile(rf"(?:{_STATUS})[】)）]?$", re.I)
+_OPENS_A_REMARK = re.compile("[【(（–—]")
 _TRAILING = re.compile(rf"(?P<rest>.{{2,200}}?)\s*(?:[【(（]|[–—]+\s*)(?:{_STATUS})[】)）]?", re.I)
 # A glossary or a study note may speak about a status without giving one: "Done: means that…", "TODO lists are…".
 _ABOUT_THE_WORD = re.compile(
@@ -126,7 +126,7 @@ def worded(text: str, *, in_list: bool) -> tuple[str, str] | None:
     if len(text) > LONGEST_TASK:
         return None
     match = _LEADING.match(text) or _BRACKETED.match(text) or _SHOUTED.match(text)
-    if not match and in_list and len(text) < 220 and _ENDS_IN_STATUS.search(text[-20:]):
+    if not match and in_list and len(text) < 220 and _OPENS_A_REMARK.search(text[-20:]):
         match = _TRAILING.fullmatch(text)
     if not match or _ABOUT_THE_WORD.match(match["rest"]):
         return None
