@@ -8,7 +8,6 @@ being ready for the next. Billed tokens are the input of every call, with the pa
 the start of the previous one at a tenth of the price.
 """
 
-import os
 import random
 import sys
 import time
@@ -16,7 +15,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, pairwise, product, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -124,6 +123,10 @@ def steward(server: Server, keep_pace: bool = False) -> Iterator[Say]:
             yield say
 
 
+def same_start(first: str, second: str) -> str:
+    return "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
+
+
 @dataclass
 class Run:
     waits: list[float]
@@ -135,7 +138,7 @@ class Run:
 
     @property
     def repeated(self) -> int:
-        return sum(tokens(os.path.commonprefix(pair)) for pair in pairwise(self.prompts))
+        return sum(tokens(same_start(*pair)) for pair in pairwise(self.prompts))
 
     @property
     def billed(self) -> int:

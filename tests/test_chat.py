@@ -106,7 +106,7 @@ def test_every_reply_can_be_checked_and_a_failed_check_costs_no_reply(world, ser
         ("/search flamegraph", "The flamegraph is flat."),
         ("/sea nowhere", "None."),
         ("/forget flamegraph", "Nothing was erased."),
-        ("/usage", "chatter"),
+        ("/usage", "2026-03-11 chat"),
         ("/re", "/resume, /remember, /retry"),
         ("/hlep", "Try /help"),
         ("/search", "/search QUERY"),

@@ -89,7 +89,7 @@ SPOILED = {
     "not a database": (lambda file: file.write_text("Dear diary\n" * 99), "backups"),
     "cut short": (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "backups"),
     "header overwritten": (overwritten(44, 48), "backups"),
-    "schema overwritten": (overwritten(2000, 3000), "backups"),
+    "schema overwritten": (overwritten(3096, 4096), "backups"),
     "a table overwritten": (overwritten(20 * 4096, 22 * 4096), "backups"),
 }
 

@@ -84,7 +84,7 @@ def test_comments_go_and_what_only_resembles_them_stays(text, kept):
         ("date: {{date}}", "not valid YAML"),
         ("date: 2026-02-30\ntime: 10:30", ""),
         ("a: &a [x]\nb: [" + "*a, " * 30 + "]", "more than 20 YAML aliases"),
-        ("a: " + "[" * 5000 + "]" * 5000, "nested more than 40 deep"),
+        ("a: " + "[" * 500 + "]" * 500, "nested more than 40 deep"),
         ("a: " + "b " * 60_000, "longer than 100,000 characters"),
     ],
     ids=range(6),

@@ -1,0 +1,104 @@
+"""SIGKILL at random moments of a chat, a fold and a run.
+
+python -m benchmarks.kills [KILLS]
+
+Each victim is forked with the code loaded, so that kills land in the work and not in Python's start-up.
+"""
+
+import multiprocessing
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing, suppress
+from datetime import datetime
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from assistant.chat.turn import Chat
+from assistant.home import Home
+from benchmarks.measure import figure
+from benchmarks.stand_in import workshop
+from benchmarks.twins import Harm, Twins
+from jobs.run import run
+from tests.server import Request, Server, faithful
+
+DAYS_A_HOME, TURNS = 10, 12
+PROCESSES = multiprocessing.get_context("forkserver")
+Work = Callable[[Path, datetime, list[str], Connection], None]
+
+
+def chat(folder: Path, now: datetime, texts: list[str], parent: Connection) -> None:
+    with closing(Chat(Home(folder, lambda: now))) as session:
+        for text in texts:
+            parent.send("".join(session.send(text)))
+
+
+def one_run(folder: Path, now: datetime, texts: list[str], parent: Connection) -> None:
+    home = Home(folder, lambda: now)
+    run(home, home.model("summary"))
+
+
+class Killer:
+    def __init__(self, server: Server) -> None:
+        self.server, self.kills = server, Counter[str]()
+        self.folding = threading.Event()
+        # How long each kind of work took when it last ran to its end.
+        self.seconds = {"chat": 1.0, "run": 1.0, "fold": 0.05}
+        server.answer = self.answer
+
+    def answer(self, request: Request) -> str:
+        if request.purpose == "condense":
+            self.folding.set()
+        return f"收到：{request.last.splitlines()[-1]}" if request.purpose == "chat" else faithful(request)
+
+    def disturb(self, twins: Twins, kind: str, work: Work) -> None:
+        texts = [f"我觉得{twins.prose.sentence()}" for _ in range(TURNS)]
+        ours, theirs = PROCESSES.Pipe(duplex=False)
+        victim = PROCESSES.Process(target=work, args=(twins.world.folder, twins.world.now, texts, theirs))
+        self.server.requests.clear()
+        self.folding.clear()
+        victim.start()
+        theirs.close()
+        if kind == "fold":
+            self.folding.wait(10)
+        began = time.perf_counter()
+        victim.join(twins.chance.uniform(0, self.seconds[kind]))
+        victim.kill()
+        victim.join()
+        if victim.exitcode == 0:
+            self.seconds[kind] = time.perf_counter() - began
+        elif victim.exitcode == -9:
+            self.kills[kind] += 1
+        else:
+            raise SystemExit(f"The {kind} failed by itself.")
+        twins.said |= {request.last.splitlines()[-1] for request in self.server.asked("chat")}
+        with ours, suppress(EOFError):
+            while True:
+                twins.said.add(ours.recv())
+        twins.inspect()
+
+
+def main(wanted: int = 200) -> None:
+    PROCESSES.set_forkserver_preload(["benchmarks.twins", "assistant.model.wire"])
+    harm, homes = Harm(), 0
+    with workshop() as (folder, server):
+        killer = Killer(server)
+        while killer.kills.total() < wanted:
+            homes += 1
+            with closing(Twins(folder / f"{homes}", folder / f"{homes}-calm", server, harm, homes)) as twins:
+                for day in range(DAYS_A_HOME):
+                    twins.begin_day()
+                    killer.disturb(twins, ("chat", "fold")[day % 2], chat)
+                    twins.next_morning()
+                    killer.disturb(twins, "run", one_run)
+                    twins.compare()
+    figure("Kills", killer.kills.total(), least=wanted)
+    for kind, count in killer.kills.items():
+        figure(f"  during a {kind}", count)
+    harm.show()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
