@@ -28,15 +28,31 @@ class Prose:
         return "".join(self.sentence() for _ in range(sentences))
 
 
-def write_vault(vault: Path, notes: int, today: date) -> None:
+def _plain_note(prose: Prose, tasks: int) -> list[str]:
+    boxes = [f"- [{prose.random.choice('x x')}] {prose.phrase(5)}" for _ in range(tasks)]
+    parts = [f"## {prose.phrase(2)}", "\n".join(boxes), *(prose.paragraph(2) for _ in range(7))]
+    return [*parts, f"## {prose.phrase(2)}", "\n".join(f"- {prose.sentence()}" for _ in range(9))]
+
+
+def _marked_up_note(prose: Prose) -> list[str]:
+    """Twice the lines and four times the tasks, with links, nested lists and code."""
+    parts = []
+    for _ in range(4):
+        items = [
+            f"- {prose.phrase(7)} [[{prose.phrase(2)}]]\n\t- **{prose.phrase(2)}** {prose.phrase(4)}" for _ in "ab"
+        ]
+        items.append(f"- [{prose.random.choice('x ')}] {prose.phrase(5)} #todo")
+        parts += [f"## {prose.phrase(2)}", "\n".join(items), *(prose.sentence() for _ in range(3))]
+    return [*parts, "```python\nfor n in range(3):\n    print(n)\n```"]
+
+
+def write_vault(vault: Path, notes: int, today: date, *, marked_up: bool = False) -> None:
     """Notes of about 2 kB. A tenth are daily notes that end yesterday; the rest are in folders of 100."""
     prose = Prose()
     for n in range(notes):
         daily = n % 10 == 0
-        tasks = [f"- [{prose.random.choice('x x')}] {prose.phrase(5)}" for _ in range(4 if daily else n % 3)]
-        parts = [f"---\ntags: [{prose.phrase(1)}]\n---", f"## {prose.phrase(2)}", "\n".join(tasks)]
-        parts += [prose.paragraph(2) for _ in range(7)] + [f"## {prose.phrase(2)}"]
-        parts += ["\n".join(f"- {prose.sentence()}" for _ in range(9))]
+        parts = [f"---\ntags: [{prose.phrase(1)}]\n---"]
+        parts += _marked_up_note(prose) if marked_up else _plain_note(prose, 4 if daily else n % 3)
         name = f"日记/{today - timedelta(days=1 + n // 10)}" if daily else f"笔记/{n // 100}/{prose.phrase(2)} {n}"
         file = vault / f"{name}.md"
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory.forget import Forgetting, erase
 from assistant.model.client import Model
+from assistant.pages import folder
 from assistant.store import state
 from assistant.sync import remote
 from assistant.sync.catch_up import catch_up
@@ -28,7 +29,10 @@ def run(home: Home, model: Model | None, options: Options | None = None, progres
     syncs = home.settings.vault.git and options.write
     with home.lock("run"):
         written = _pull(home, progress) if syncs else []
-        written += catch_up(home, progress, write=options.write)
+        # Writing is left to the jobs, so that a run with nothing to do need not replay the ledger.
+        catch_up(home, progress, write=False)
+        if options.write:
+            folder.claim(home)
         outcome = _build(home, model, options, progress)
         if options.write:
             _scrub(home)
@@ -108,7 +112,9 @@ def _situation(home: Home, record: str, until: date, has_model: bool) -> str:
     stamps = list_notes(home.vault, (), home.settings.vault.folder).stamps
     sizes = sorted((path, stamp.partition(":")[0]) for path, stamp in stamps.items())
     settings = home.settings.model_dump(exclude={"chat", "summary"})
-    return fingerprint(__version__, record, until, has_model, settings, sizes)
+    with home.db.read() as session:
+        live = state.get(session, "facts"), state.get(session, "plans")
+    return fingerprint(__version__, record, until, has_model, settings, sizes, live)
 
 
 def _scrub(home: Home) -> None:

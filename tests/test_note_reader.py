@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.text.prose import plain, sentences
+from assistant.vault.blocks import code_and_tables, parsed_blocks
 from assistant.vault.note import Reading, Unreadable, read_note
 
 READING = Reading(exclude_headings=("密码", "password"))
@@ -22,6 +23,13 @@ NOISE = st.lists(st.sampled_from([*PIECES, *"\n\n\n\t >-[]`%#：\u2028\x85\x0c"]
 
 def kinds(text, path=""):
     return [(line.kind, line.text) for line in read_note(text, READING, path).lines]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from([*PIECES, "    x = 1", "\t\t- deep", " ```", "~~~", "````py", ">     y"]), max_size=7))
+def test_the_short_cut_finds_the_blocks_that_the_parser_does(lines):
+    text = "\n".join([*lines, "end"])
+    assert code_and_tables(text) == parsed_blocks(text)
 
 
 def test_headings_need_no_hash():

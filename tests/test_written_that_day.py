@@ -8,6 +8,7 @@ import pytest
 
 from assistant.store import notes
 from assistant.sync.scan import scan
+from assistant.vault.read_ahead import LEAST_NOTES
 
 OLD = "# Parser\n\nThe grammar has eleven rules.\n"
 NEW = ["I rewrote the lexer by hand.", "Errors now name their line.", "Precedence is still wrong."]
@@ -266,3 +267,16 @@ def test_a_repository_with_no_commit_is_like_no_repository(watched):
     git(watched.vault, "init")
     append(watched, "Parser.md", *NEW)
     assert work(watched) == {"03-12": NEW}
+
+
+def test_a_vault_large_enough_to_be_read_ahead_gives_each_note_its_own_lines(world, steward):
+    count = LEAST_NOTES + 5
+    for n in range(count):
+        world.write(f"notes/{n:03}.md", f"- [ ] Read paper {n}\n")
+    world.write("notes/100 old.md", "- [ ] 旧编码".encode("gbk"))
+    tasks = steward("tasks", "--json").json
+    assert {task["text"]: task["sources"][0]["path"] for task in tasks} == {
+        f"Read paper {n}": f"notes/{n:03}.md" for n in range(count)
+    }
+    (problem,) = steward("status", "--json").json["problems"]
+    assert problem.startswith("notes/100 old.md was not read: not UTF-8")

@@ -7,9 +7,10 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.model.client import Model
-from assistant.pages import folder, today
+from assistant.pages import folder, ticks
 from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
+from assistant.pages.today import today_draft
 from assistant.planning.plan import DayPlan, make_plan, plan_of
 
 
@@ -19,8 +20,8 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
     with home.lock("pages"):
         if write:
             folder.claim(home)
-        if folder.absorb(home, today.PAGE, today.read_ticks) and write and (plan := plan_of(home)):
-            written += [today.PAGE] * folder.write(home, today.today_draft(home, plan))
+        if folder.absorb(home, ticks.PAGE, ticks.read_ticks) and write and (plan := plan_of(home)):
+            written += [ticks.PAGE] * folder.write(home, today_draft(home, plan))
         wanted = facts.all_facts(home) or facts.PAGE in folder.known_pages(home)
         if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
             written += [facts.PAGE] * folder.write(home, facts_draft(home))

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from assistant.home import Home
 from assistant.pages.page import Draft, Line, links
-from assistant.pages.ticks import PAGE as PAGE
-from assistant.pages.ticks import Written
-from assistant.pages.ticks import read_ticks as read_ticks
+from assistant.pages.ticks import PAGE, Written
 from assistant.planning.plan import DayPlan, Entry
 from assistant.text.dates import weekday_name
 from assistant.text.inert import inert

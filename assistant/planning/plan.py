@@ -82,6 +82,7 @@ def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
                 items = phrase(home, model, items, known)
         with home.db.write() as session:
             session.merge(Plan(day=today, items=items))
+            state.touch(session, "plans")
         return True
 
 

@@ -15,6 +15,8 @@ from assistant.errors import StewardError, TryLater
 from assistant.store.migrations import STEPS
 
 WAIT_SECONDS = 60
+# Holds the indexes that a first scan writes all over.
+CACHE_KB = 16_000
 # Up to this size, reading the whole file adds too little to a command's start to be felt.
 ALWAYS_CHECKED_BYTES = 4_000_000
 _CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
@@ -90,6 +92,7 @@ class Database:
             if "IMMEDIATE" in begin:
                 # A newer release may have migrated the file under a daemon that has been running for months.
                 self._known_version(_driver(session))
+                sql(session, f"PRAGMA cache_size = -{CACHE_KB}")
             yield session
             session.commit()
 

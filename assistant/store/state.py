@@ -25,7 +25,7 @@ def put(session: Session, name: str, value: object) -> None:
 def touch(session: Session, *names: str) -> None:
     """Count a change, so that what was derived before it is known to be old.
 
-    `record` counts the user's input. `tasks`, `facts` and `digests` count changes to those, whoever made them.
+    `record` counts the user's input. `tasks`, `plans`, `facts` and `digests` count changes to those.
     """
     for counter in names:
         put(session, counter, int(get(session, counter) or 0) + 1)

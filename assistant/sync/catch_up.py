@@ -3,7 +3,7 @@
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
-from assistant.pages import folder, live, today
+from assistant.pages import folder, live, ticks
 from assistant.sync.scan import Progress, quietly, scan
 
 
@@ -12,7 +12,7 @@ def catch_up(home: Home, progress: Progress = quietly, *, write: bool = True) ->
     scan(home, progress)
     with home.lock("pages"):
         for name in folder.known_pages(home):
-            if name not in (today.PAGE, facts.PAGE):
+            if name not in (ticks.PAGE, facts.PAGE):
                 folder.absorb(home, name)
     return live.refresh(home, write=write)
 

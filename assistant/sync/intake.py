@@ -16,6 +16,7 @@ from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import read_text
 from assistant.vault.note import ParsedNote, Unreadable, read_note
 from assistant.vault.properties import Properties
+from assistant.vault.read_ahead import Read
 from assistant.vault.survey import Survey
 
 
@@ -32,15 +33,14 @@ class Intake:
         except (Unreadable, FileNotFoundError):
             return False
 
-    def take(self, session: Session, path: str, old: Note | None) -> bool:
+    def take(self, session: Session, path: str, old: Note | None, read: Read) -> bool:
         """Store one note. Returns whether anything in it may have changed."""
         stamp, text = self.found.listing.stamps[path], ""
         try:
-            text = read_text(self.found.vault, path)
-            if old and self._reads_as_before(old, path, text):
+            if old and self._reads_as_before(old, path, read_text(self.found.vault, path)):
                 notes.save_note(session, old._replace(stamp=stamp))
                 return False
-            parsed = read_note(text, self.found.reading, path)
+            text, parsed = read(path)
             day, role, remark = self._describe(path, old, parsed)
         except FileNotFoundError:
             return False

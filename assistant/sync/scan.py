@@ -18,11 +18,12 @@ from assistant.sync.hiding import hide
 from assistant.sync.intake import Intake
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
+from assistant.vault.read_ahead import read_ahead
 from assistant.vault.survey import Survey, survey
 
 Progress = Callable[[str, int, int], None]
-# Short transactions, so that a chat can store its message during a long scan.
-NOTES_A_TRANSACTION = 200
+# A second or two each, so that a chat can store its message during a long scan.
+NOTES_A_TRANSACTION = 1000
 
 
 def quietly(what: str, done: int, total: int) -> None:
@@ -69,12 +70,15 @@ def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progre
     with home.db.read() as session:
         undated = (path for path in paths if path not in intake.found.days.dated)
         intake.timing.find_bulk_days(undated, partial(intake.brings_new_text, session))
-    for start in range(0, len(paths), NOTES_A_TRANSACTION):
-        progress("notes", start, len(paths))
-        with home.db.write() as session:
-            changed = [intake.take(session, path, touched[path]) for path in paths[start : start + NOTES_A_TRANSACTION]]
-            if any(changed):
-                state.touch(session, "tasks", "record")
+    with read_ahead(home.vault, intake.found.reading, [path for path in paths if not touched[path]]) as read:
+        for start in range(0, len(paths), NOTES_A_TRANSACTION):
+            with home.db.write() as session:
+                changed = False
+                for done, path in enumerate(paths[start : start + NOTES_A_TRANSACTION], start):
+                    progress("notes", done, len(paths))
+                    changed |= intake.take(session, path, touched[path], read)
+                if changed:
+                    state.touch(session, "tasks", "record")
 
 
 def _remove(session: Session, found: Survey, gone: list[Note]) -> None:

@@ -54,11 +54,12 @@ def _swaps_a_part(a: _Wording, b: _Wording) -> bool:
 
 def likeness(first: str, second: str, *, worded: bool) -> float:
     """0 for two tasks; otherwise, how alike the wordings are."""
-    a, b = sorted((_read(first[:300]), _read(second[:300])), key=lambda wording: len(wording.letters))
-    if not a.pairs or not (a.numbers <= b.numbers or b.numbers <= a.numbers):
+    a, b = _read(first[:300]), _read(second[:300])
+    if a.pairs.isdisjoint(b.pairs) or not (a.numbers <= b.numbers or b.numbers <= a.numbers):
         return 0.0
     if a.project and b.project and a.project != b.project:
         return 0.0
+    a, b = (a, b) if len(a.letters) <= len(b.letters) else (b, a)
     dice = 2 * len(a.pairs & b.pairs) / (len(a.pairs) + len(b.pairs))
     telling = len(a.units) >= (2 if a.letters.isascii() else 4)
     alike = dice > ALIKE or (telling and b.units[: len(a.units)] == a.units)

@@ -38,7 +38,16 @@ _LABELLED = [
         ("authorization: basic ", _CHAR + "{8,}+"),
     )
 ]
-_HINT = re.compile(r"pass|pwd|secret|token|key|bearer|basic|密[码钥]|秘钥|口令|令牌|授权码")
+# Looking for the labels alone is many times quicker than the patterns above.
+_HINT = re.compile(
+    r"pass[wpc]|pwd|密码|口令|bearer |basic |(?:secret|token|key|[密秘]钥|令牌|授权码)(?=.{0,100}?[:：=＝\d@#$%])"
+)
+
+
+def _mask_labelled(line: str) -> str:
+    for labelled in _LABELLED if _HINT.search(line.lower()) else ():
+        line = labelled.sub(rf"\1{MASK}", line)
+    return line
 
 
 def mask(text: str) -> str:
@@ -48,6 +57,4 @@ def mask(text: str) -> str:
     text = _KEY.sub(MASK, text)
     if "://" in text:
         text = _IN_URL.sub(rf"\1{MASK}", text)
-    for labelled in _LABELLED if _HINT.search(text.lower()) else ():
-        text = labelled.sub(rf"\1{MASK}", text)
-    return text
+    return "\n".join(map(_mask_labelled, text.split("\n"))) if _HINT.search(text.lower()) else text

@@ -8,6 +8,7 @@ from operator import add
 from assistant.text.language import HAN, word_list
 
 _RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#)?)")
+_LETTERS = re.compile(rf"[^\W_]+(?:(?<![{HAN}])(?:\+\+|#))?")
 _STOP = frozenset(word_list("stop", "en"))
 _STOP_ZH = re.compile("|".join(sorted(word_list("stop", "zh"), key=len, reverse=True)))
 
@@ -15,7 +16,8 @@ _IRREGULAR = {form: forms for group in word_list("irregular", "en") for forms in
 
 
 def fold(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).lower()
+    # NFKC in its two steps: in one, a single full-width comma sends Chinese down a path five times slower.
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text)).lower()
 
 
 def runs(text: str) -> list[tuple[str, str]]:
@@ -29,6 +31,8 @@ def pairs(run: str) -> list[str]:
 
 def index_text(text: str) -> str:
     """What FTS5 is given. Deleting needs the same text again, so a change here needs a migration."""
+    if text.isascii():
+        return " ".join(_LETTERS.findall(text.lower()))
     # A run's last character stands alone, so that a prefix query finds every single character.
     return " ".join([word or " ".join([*map(add, han, han[1:]), han[-1]]) for han, word in runs(text)])
 
@@ -82,7 +86,7 @@ def dice(first: str, second: str) -> float:
 
 def squeeze(text: str) -> str:
     """Letters and digits only, so that spacing, punctuation and emoji make no difference."""
-    return "".join([han or word for han, word in runs(text)])
+    return "".join(_LETTERS.findall(fold(text)))
 
 
 def mentions(text: str, name: str) -> bool:

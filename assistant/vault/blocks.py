@@ -10,7 +10,10 @@ from assistant.text.terms import squeeze
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-_MAY_HOLD_BLOCKS = re.compile(r"```|~~~|\t|    |\|[ :]*-|-[ :]*\|")
+_PLAIN_FENCE = re.compile(r"^(?:(`{3,}+)(?=[^`\n]*$)|(~{3,}+)).*?(?:^ {0,3}(?:\1`*|\2~*)[ \t]*$|\Z)", re.S | re.M)
+_MAY_BE_BLOCK = re.compile(r"```|~~~|>(?: ?\t| {5})|\|[ :]*-|-[ :]*\|")
+# Most indents are right below a list item's text, where code cannot begin.
+_MAY_BE_CODE = re.compile(r"\n(?![ \t]*(?:[-*+]|1\.) (?:[^\W\d_]|\[|\*\*\w)).*\n[ >]*?(?:\t|    )")
 _COMMENT_OR_CODE = re.compile(r"`[^`\n]*`|%%|<!--")
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
 _PROSE_END = re.compile(r"[。！？…]$|\w \w+ \w+[.!?]$")
@@ -29,10 +32,22 @@ def _markdown() -> "MarkdownIt":
 
 
 def code_and_tables(text: str) -> dict[int, str]:
-    """Rows, from 0. Parsing costs more than all the rest of reading, so plain notes go without."""
+    """Rows, from 0. Parsing costs as much as all the rest of reading, so notes with only plain fences go without."""
+    rest = _PLAIN_FENCE.sub("", text)
+    if _MAY_BE_BLOCK.search(rest) or _MAY_BE_CODE.search(f"\n\n{rest}"):
+        return parsed_blocks(text)
+    kinds, at, row = dict[int, str](), 0, 0
+    for fence in _PLAIN_FENCE.finditer(text) if rest != text else ():
+        first = row + text.count("\n", at, fence.start())
+        at, row = fence.end(), first + fence[0].count("\n")
+        kinds |= dict.fromkeys(range(first, row + 1), "code")
+    return kinds
+
+
+def parsed_blocks(text: str) -> dict[int, str]:
     kinds: dict[int, str] = {}
     lines = text.split("\n")
-    for token in _markdown().parse(text) if _MAY_HOLD_BLOCKS.search(text) else ():
+    for token in _markdown().parse(text):
         if token.map and token.type in ("fence", "code_block", "table_open"):
             for row in range(*token.map):
                 # People indent paragraphs too.
