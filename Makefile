@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCH := .bench/bin/python -m benchmarks
 
 .PHONY: demo test check bench
 
@@ -14,6 +15,20 @@ check: .venv/checks
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# LOCOMO and TASK_LINES name outside data; each figure that needs one is left out without it.
+bench: .bench/peers
+	.bench/bin/python -m compileall -q assistant jobs
+	$(foreach name,scan ledger prompt conversation scenario year kills idle big_import footprint,\
+	  $(BENCH).$(name) &&) true
+	unshare -rm sh -c 'mount -t tmpfs -o size=16m tmpfs .bench/disk && $(BENCH).full_disk .bench/disk'
+	$(if $(LOCOMO),$(BENCH).recall "$(LOCOMO)")
+	$(if $(TASK_LINES),$(BENCH).task_lines "$(TASK_LINES)")
+
+.bench/peers: pyproject.toml constraints.txt benchmarks/peers.txt
+	$(PYTHON) -m venv .bench
+	.bench/bin/python -m pip install --quiet -c constraints.txt -e '.[dev]' -r benchmarks/peers.txt
+	@mkdir -p .bench/disk && touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -176,6 +176,9 @@ def _loop(daemon: Daemon) -> None:
             stopping.set()
             raise KeyboardInterrupt
 
+    settings = daemon.home.settings
+    for clock in (settings.day_starts_at, settings.plan.morning, settings.plan.evening):
+        scheduler.add_job(wake.set, "cron", hour=clock.hour, minute=clock.minute, second=1, timezone=settings.timezone)
     watcher = Watcher(typed)
     scheduler.start()
     try:
@@ -189,7 +192,7 @@ def _loop(daemon: Daemon) -> None:
                 problem = watcher.mend(daemon.home.vault)
             daemon.step()
             daemon.report(problem)
-            # Timers set for a time of day miss sleep and some daylight-saving days, so the clock is read instead.
+            # An alarm is late after a sleep and skips some daylight-saving days, so the clock is read as well.
             wake.wait(TICK.total_seconds())
             wake.clear()
     finally:

@@ -127,8 +127,11 @@ class _Builder:
         self.sections["earlier_today"] = earlier
 
     def messages(self) -> list[dict[str, str]]:
+        # A note must not be able to end the context and go on in the user's voice.
+        sections = {name: text.replace("</context", "＜/context") for name, text in self.sections.items()}
+
         def render(name: str) -> str:
-            return self.home.prompts.render(name, **self.sections, **self.values, message=self.text)
+            return self.home.prompts.render(name, **sections, **self.values, message=self.text)
 
         said = [("system", render("steward"))]
         said += [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]

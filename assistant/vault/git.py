@@ -1,6 +1,5 @@
-"""Running git in the vault, and dating lines by its history."""
+"""Dating lines by the vault's git history."""
 
-import os
 import shutil
 import subprocess
 from itertools import chain
@@ -8,26 +7,14 @@ from pathlib import Path
 
 # More notes than this in one commit or one day is an import or a reformat, not a day's work.
 MOST_NOTES_AT_ONCE = 30
-TIMEOUT_SECONDS = 120
 # Whatever the user's own git settings say.
 _PLAIN_PATCHES = "-p -M -U0 --no-color --no-ext-diff --no-textconv --no-show-signature --date-order"
 
 
-def git(vault: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        ["git", "-C", str(vault), "-c", "core.quotepath=off", *arguments],
-        capture_output=True,
-        stdin=subprocess.DEVNULL,
-        encoding="utf-8",
-        errors="replace",
-        timeout=TIMEOUT_SECONDS,
-        env=os.environ | {"GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"},
-    )
-
-
 def head(vault: Path) -> str:
     """The current commit, or "" if the vault is no repository."""
-    return git(vault, "rev-parse", "--verify", "--quiet", "HEAD").stdout.strip() if shutil.which("git") else ""
+    command = ["git", "-C", str(vault), "rev-parse", "--verify", "--quiet", "HEAD"]
+    return subprocess.run(command, capture_output=True).stdout.decode().strip() if shutil.which("git") else ""
 
 
 def line_mark(line: str) -> int:
