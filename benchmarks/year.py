@@ -15,6 +15,7 @@ from benchmarks.measure import figure
 from benchmarks.stand_in import daily_note, is_by_model, pages, workshop
 from benchmarks.synthetic import Prose
 from jobs.daemon import Daemon
+from jobs.log import log
 from jobs.run import pending
 from tests.server import Raw, Request, Server, error, event, faithful, streamed
 from tests.world import World
@@ -83,6 +84,7 @@ class Year:
 
 
 def main(length: int) -> None:
+    log.disabled = True
     with workshop() as (folder, server):
         world = World(folder, "zh", "Europe/Berlin", f"{FIRST_DAY}T05:00")
         world.use(server)

@@ -44,6 +44,7 @@ class Daemon:
         self._ran_at: datetime | None = None
         # The user's day, and whether its plan is due.
         self._phase: tuple[date, bool] | None = None
+        self._whole_run_on: date | None = None
         self._failed_at: datetime | None = None
         self._pause = timedelta(0)
         self._model_failed = False
@@ -66,7 +67,8 @@ class Daemon:
         if due and not typing:
             self._ran_at, self._phase, self._typing_seen = now, phase, typed_at
             with self.guarded("run"):
-                self._run(plan=phase[1])
+                self._run(plan=phase[1], recent_only=self._whole_run_on == phase[0])
+                self._whole_run_on = phase[0]
         with self.guarded("notify"):
             send_due(home)
 
@@ -81,7 +83,7 @@ class Daemon:
             old, self.home = self.home, Home(self.home.folder, self.home.now)
             old.db.close()
             self._config, self._pause = config, timedelta(0)
-            self._failed_at = self._ran_at = None
+            self._failed_at = self._ran_at = self._whole_run_on = None
             log.info("read the changed %s", self.home.config.name)
 
     def _is_mended(self) -> bool:
@@ -90,10 +92,10 @@ class Daemon:
             return self._model_failed and "model" not in state.problems(session)
         return False
 
-    def _run(self, *, plan: bool) -> None:
+    def _run(self, *, plan: bool, recent_only: bool) -> None:
         model, hold = self.home.model("summary"), self._failed_at is not None
         try:
-            outcome = run(self.home, model, Options(hold=hold, plan=plan, breather=BREATHER))
+            outcome = run(self.home, model, Options(hold=hold, plan=plan, recent_only=recent_only, breather=BREATHER))
         except Exception:
             # With a full disk, say, the answer was not kept and would be paid for at every rescan.
             if model and model.paid_calls:

@@ -22,6 +22,7 @@ from .work import Lookout, Outcome, Work
 from .work import Options as Options
 
 _JOBS = {"day": daily.build, "week": weekly.build, "month": monthly.build}
+_IN_PART = " recent only"
 
 
 def run(home: Home, model: Model | None, options: Options | None = None, progress: Progress = quietly) -> Outcome:
@@ -76,13 +77,16 @@ def _build(home: Home, model: Model | None, options: Options, progress: Progress
     until = pages_until(home, summaries.today)
     with home.db.read() as session:
         record, built, waiting = (state.get(session, name) for name in ("record", "built", "waiting"))
-    unchanged = built == _situation(home, record, until, has_model) and (options.hold or not waiting)
+        # What waits for the model, or has just been excluded, may be of any age.
+        recent_only = options.recent_only and not waiting and not state.get(session, "needs scrubbing")
+    situation = _situation(home, record, until, has_model)
+    unchanged = built in (situation, situation + _IN_PART * options.recent_only) and (options.hold or not waiting)
     planned = not options.plan or not plan.is_missing(home, until)
     clock_went_back = until > summaries.today
     if ((unchanged and planned) or clock_went_back) and not (options.since or options.rebuild):
         return Outcome(pending=waiting.split())
 
-    work = Work(summaries, find_scope(summaries, has_model, options.since), model, options)
+    work = Work(summaries, find_scope(summaries, has_model, options.since, recent_only=recent_only), model, options)
     work.scope.save(home, record)
     _summarise(work, progress)
     plan.build(work)
@@ -93,7 +97,7 @@ def _build(home: Home, model: Model | None, options: Options, progress: Progress
     if outcome.failure or not outcome.pending:
         home.report("model", f"Summaries are waiting for the model. {outcome.failure}" if outcome.failure else None)
     # With the record and the day as they were at the start, so that what came meanwhile gets the next run.
-    built = _situation(home, record, work.scope.until, has_model)
+    built = _situation(home, record, work.scope.until, has_model) + _IN_PART * (work.scope.recent_from != date.min)
     with home.db.write() as session:
         state.put(session, "built", built)
         state.put(session, "waiting", " ".join(outcome.pending))

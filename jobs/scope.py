@@ -13,6 +13,7 @@ from assistant.tasks.ledger import ledger
 
 # A month, and the time before it that is searched for what the user once thought.
 KEPT_IN_MEMORY = 62 * DAY
+RECENT_ACTIVE_DAYS = 21
 
 
 @dataclass
@@ -24,12 +25,18 @@ class Scope:
     active: list[date]
     # The active days that have something to show.
     days: list[date]
+    # Periods that end before this day are left as they are.
+    recent_from: date = date.min
 
     @cached_property
     def periods(self) -> list[Period]:
         """A week or a month comes right after its last day."""
         periods = {period(day) for day in self.days for period in (Period.day, Period.week, Period.month)}
-        return sorted(periods, key=lambda period: (period.end, period.end - period.start))
+        return sorted(filter(self.covers, periods), key=lambda period: (period.end, period.end - period.start))
+
+    def covers(self, period: Period) -> bool:
+        """Days that are still to come can have pages too, written before the clock was set back."""
+        return period.end >= self.recent_from and period.start <= self.until
 
     def allows_model(self, part: Part) -> bool:
         return self.model_from is not None and part.period.end >= self.model_from and part.has_content
@@ -55,7 +62,7 @@ def pages_until(home: Home, today: date) -> date:
     return max(until, today) if last_active and last_active >= until else until
 
 
-def find_scope(summaries: Summaries, has_model: bool, since: date | None) -> Scope:
+def find_scope(summaries: Summaries, has_model: bool, since: date | None, *, recent_only: bool = False) -> Scope:
     home, today = summaries.home, summaries.today
     book, until, backfill = ledger(home), min(pages_until(home, today), today), home.settings.backfill_days
     earlier = [day for day in book.active_days if day < today][-backfill:] if backfill else []
@@ -66,9 +73,12 @@ def find_scope(summaries: Summaries, has_model: bool, since: date | None) -> Sco
     summaries.first_day = first
     finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
     active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)
-    days = []
-    for day in active:
+    recent_from = date.min
+    if recent_only and len(active) > RECENT_ACTIVE_DAYS:
+        recent_from = Period.month(active[-RECENT_ACTIVE_DAYS]).start
+    days = [d for d in active if d < recent_from and (home.vault / home.page_path(Period.day(d).page)).exists()]
+    for day in (day for day in active if day >= recent_from):
         if SummaryPage(summaries, Period.day(day), until).has_content:
             days.append(day)
         summaries.release(day - KEPT_IN_MEMORY)
-    return Scope(first, until, model_from if has_model else None, active, days)
+    return Scope(first, until, model_from if has_model else None, active, days, recent_from)

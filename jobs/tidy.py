@@ -24,7 +24,7 @@ def _write_chat_pages(work: Work) -> list[str]:
         stated = set(session.exec(select(col(Fact.day))))
     names = []
     for day in sorted({*work.scope.active, *work.cited, *stated}):
-        if draft := chat_draft(work.summaries, day, work.cited.get(day, ())):
+        if day >= work.scope.recent_from and (draft := chat_draft(work.summaries, day, work.cited.get(day, ()))):
             names.append(draft.name)
             if folder.publish(work.home, draft):
                 work.outcome.written.append(draft.name)
@@ -34,19 +34,19 @@ def _write_chat_pages(work: Work) -> list[str]:
 
 def _retire_pages(work: Work, wanted: set[str]) -> None:
     for name in folder.known_pages(work.home):
-        unwanted = "/" in name and name not in wanted and not _is_ahead(name, work.scope.until)
+        unwanted = "/" in name and name not in wanted and work.scope.covers(_period_of(name, work.scope.until))
         if unwanted and folder.retire(work.home, name):
             work.outcome.written.append(name)
 
 
-def _is_ahead(page: str, until: date) -> bool:
-    """Pages of days that are still to come were written before the clock was set back."""
-    return Period.parse(page.partition("/")[2].split()[0], until).start > until
+def _period_of(page: str, today: date) -> Period:
+    return Period.parse(page.partition("/")[2].split()[0], today)
 
 
 def _erase_digests(work: Work) -> None:
     names = [period.name for period in work.scope.periods]
-    unused = select(Digest).where(col(Digest.period).not_in(names), Digest.start <= work.scope.until)
+    covered = Digest.end >= work.scope.recent_from, Digest.start <= work.scope.until
+    unused = select(Digest).where(col(Digest.period).not_in(names), *covered)
     with work.home.db.write() as session:
         for digest in session.exec(unused).all():
             digests.erase(session, digest)

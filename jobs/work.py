@@ -34,6 +34,8 @@ class Options:
     # Write pages but call no model, and leave its work pending.
     hold: bool = False
     plan: bool = True
+    # Leave the pages of long ago for a later run, so that a run's cost does not grow with the years.
+    recent_only: bool = False
     # How long after a model's summary the same period may be paid for again.
     breather: timedelta = timedelta(0)
 

@@ -3,7 +3,7 @@
 import plistlib
 import shlex
 import shutil
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -128,6 +128,26 @@ def test_an_old_note_being_edited_is_not_paid_for_at_every_pause(world, server, 
     live(world, daemon, every=5, times=2)
     assert len(server.asked("condense")) == 2
     assert "shard7" in server.asked("condense")[1].last
+
+
+def test_pages_of_long_ago_are_kept_and_refreshed_once_a_day_or_by_a_run(world):
+    for day in (date(2026, 3, 10) - timedelta(days=n) for n in range(50)):
+        world.write(f"{day}.md", f"I decided on design {day:%j}.\n")
+    world.run(since="2026-01-01")
+    daemon = Daemon(world.home)
+    daemon.step()
+    pages = set(world.files())
+    for wording, refresh in (("scheme", world.run), ("layout", lambda: live(world, daemon, every=1440, times=1))):
+        for day in ("2026-01-25", "2026-02-01"):
+            world.write(f"{day}.md", f"I decided on another {wording} for {day}.\n")
+        live(world, daemon, every=6, times=1)
+        assert (wording in world.page("2026-01-25"), wording in world.page("2026-02-01")) == (False, True)
+        assert set(world.files()) == pages
+        before = world.files()
+        refresh()
+        rewritten = {name for name, file in world.files().items() if file != before[name]}
+        assert "Steward/Daily/2026-01-25 summary.md" in rewritten
+        assert not any("Daily/2026-02" in name for name in rewritten)
 
 
 def test_the_rescan_finds_what_no_watcher_told_of(world, daemon):
