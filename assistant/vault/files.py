@@ -115,7 +115,8 @@ def read_text(vault: Path, path: str) -> str:
         raise
     except OSError as error:
         raise Unreadable(error.strerror or str(error)) from None
-    if "\0" in text:
+    # UTF-16 and binary files can be valid UTF-8, full of NULs. A stray one is only a control character.
+    if text.count("\0") * 10 > len(text):
         raise Unreadable(_NOT_TEXT)
     return text
 
