@@ -53,6 +53,7 @@ class Vault(Section):
             "password",
             "account",
             "credential",
+            "logins",
             "secret",
             "api key",
         ],

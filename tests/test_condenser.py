@@ -62,8 +62,7 @@ def test_a_page_opens_with_the_synthesis_and_sets_opinions_out_in_the_users_word
 @pytest.mark.parametrize(
     "point",
     [
-        "[1] progress: The import took 24 seconds",
-        "[3] decision: The cache moves to Memcached",
+        "[4] learned: Wrote the migration of the billing tables",
         "[1] learned: Gardening calms nerves",
         "[99] learned: Gardening calms nerves",
         "[4] progress: Migrated the billing tables",
@@ -73,6 +72,21 @@ def test_a_page_opens_with_the_synthesis_and_sets_opinions_out_in_the_users_word
 )
 def test_an_invented_point_is_dropped_and_the_rest_stand(summarise, point):
     assert texts(summarise(f"{point}\n[3] decision: Share the cache")) == ["Share the cache"]
+
+
+@pytest.mark.parametrize(
+    ("point", "sentence"),
+    [
+        ("[1] progress: The import took 24 seconds", "The import took 42 seconds with SQLite."),
+        ("[3] decision: The cache moves to Memcached", "The cache moves to Redis, since workers must share it."),
+    ],
+)
+def test_a_point_with_a_name_or_number_of_its_own_gives_way_to_the_users_sentence(summarise, point, sentence):
+    summary = summarise(f"{point}\n[2] learned: ORMs hide detail")
+    assert [(p["kind"], p["text"]) for p in summary["points"]] == [
+        ("excerpt", sentence),
+        ("learned", "ORMs hide detail"),
+    ]
 
 
 def test_one_false_sentence_does_not_void_the_overview(summarise):

@@ -39,6 +39,7 @@ def configure(world, name, value):
         *("2026年3月31日", "03月31日", "3月31号", "2026-03-31 周二", "2026-03-31——星期二", "2026-03-31 日记"),
         *("31-03-26 Tuesday", "31-03-2026", "03-31-2026", "March 31st, 2026", "Tuesday, 31 March 2026"),
         *("Journal/2026/03/31", "Journal/2026/03-March/31", "2026-03/31", "2026/03-31"),
+        *("2026/3月/31日", "2026年3月/31日", "日记/03-31", "Journal/31.03"),
     ],
 )
 def test_a_daily_note_is_found_by_its_name_alone(name):
@@ -211,3 +212,10 @@ def test_a_new_year_s_note_is_not_taken_for_last_year_s_moved(world):
 )
 def test_a_name_may_stand_for_a_longer_period(names, span):
     assert {" ".join(map(str, span_of(f"{name}.md") or ())) for name in names} == {span}
+
+
+def test_a_folder_named_templates_holds_templates_unless_it_is_within_a_subject(world, steward):
+    for path in ("90 模板/日记.md", "Meta/Templates/Daily.md", "算法/模板/线段树.md"):
+        world.write(path, "Some text.\n")
+    skipped = [note["path"] for note in steward("status", "--json").json["skipped"]]
+    assert skipped == ["90 模板/日记.md", "Meta/Templates/Daily.md"]

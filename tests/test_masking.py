@@ -25,6 +25,9 @@ def test_a_key_is_known_by_its_shape(start):
         ),
         *(("my secret password: {}", "sesame"), ('{{"password": "{}"}}', "open the door"), ("密码是{}", "tiger99")),
         *(("The password is {} now", "tiger99"), ("| 密码 | {} |", "tiger99"), ("password: {}", "password1")),
+        *(("把密码换成了 {} ，终于能登录", "Qw3rty!2026"), ("the new password will be {} soon", "Zx9!kkLm22")),
+        *(("my PIN is {}", "482913"), ("wifi pw: {}", "Tr0ub4dor3"), ("mail: me@example.com / {}", "Sup3rS3cret!")),
+        ("| site | Password |\n|---|---|\n| bank | {} |\n\n| a | b |", "sesame"),
         *(("API key: {}", TAIL), ("AWS_SECRET_ACCESS_KEY={}", TAIL), ("Authorization: Bearer {}", TAIL)),
         *(("postgres://ann:{}@localhost/db", "sesame"), ("jwt {}", f"eyJ{TAIL}.{TAIL}.{TAIL}")),
     ],
@@ -37,6 +40,7 @@ def test_a_secret_goes_and_its_label_stays(form, secret):
     "text",
     [
         *("token: 2000", "The password is hashed with a salt.", "密码学很有意思", "task-oriented-dialogue-systems-2"),
+        *("Pin: version 2.10.4", "Send the password to everyone", "pwd prints the folder"),
         *("The secret is consistency.", "commit 3f4a9c0d1e2b3f4a9c0d1e2b3f4a9c0d1e2b3f4a", "http://localhost:8080/a@b"),
     ],
 )

@@ -212,3 +212,15 @@ def test_sentences_end_at_stops_but_not_at_abbreviations():
         "Use e.g. Redis.",
         "It works.",
     ]
+
+
+def test_an_excluded_label_holds_until_prose_resumes():
+    text = "**Passwords**\nbank hunter22\n\nemail hunter33\n\nThen I went for a walk."
+    assert kinds(text) == [("text", "Then I went for a walk.")]
+
+
+@pytest.mark.parametrize("title", ["密码学", "Password hashing"])
+def test_a_subject_of_study_is_excluded_only_if_it_is_named_in_full(title):
+    text = f"## {title}\nSalts defeat tables."
+    assert kinds(text)[-1] == ("text", "Salts defeat tables.")
+    assert not read_note(text, Reading(exclude_headings=(title,))).lines

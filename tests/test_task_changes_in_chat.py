@@ -81,6 +81,9 @@ def test_the_day_that_the_user_moves_a_task_to_beats_the_models(world, server, t
         ("简历还没改，护照拿到手了。", PASSPORT, True),
         ("简历还没改，护照拿到手了。", RESUME, False),
         ("简历快做完了", RESUME, False),
+        ("简历改了一半", RESUME, False),
+        ("I'll finish the parser tomorrow", PARSER, False),
+        ("Sent Dana the parser, she hasn't replied yet", PARSER, True),
         ("简历改完了吗", RESUME, False),
         ("The parser is almost done.", PARSER, False),
         ("I believed the parser was done, but two cases still fail.", PARSER, False),
@@ -163,3 +166,19 @@ def test_proposals_are_taken_out_wherever_the_stream_is_cut(reply, shown, lines,
 
 def test_ordinary_text_is_not_held_back():
     assert list(Proposals().take_out(["One", " two", " @st", "op"])) == ["One", " two", " @stop"]
+
+
+@pytest.mark.parametrize(
+    ("message", "drops"),
+    [("Don't drop the parser, I need it", False), ("What next?", False), ("Can we drop the parser?", True)],
+)
+def test_a_task_is_not_dropped_against_the_users_own_words(world, server, tasks, message, drops):
+    server.will("chat", proposing("drop", PARSER))
+    world.say(message)
+    assert (world.tasks()[PARSER].status == "dropped") == drops
+
+
+def test_only_what_was_spoken_of_is_added(world, server):
+    server.will("chat", "You could learn Haskell.\n@steward add Learn Haskell", "Added.\n@steward add Learn Haskell")
+    assert "you did not ask" in world.say("Hello").notices[0]
+    assert world.say("Yes, add that").notices == ["Added: Learn Haskell"]

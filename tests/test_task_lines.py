@@ -177,3 +177,58 @@ def test_a_plan_label_with_no_known_day_makes_no_intention(world):
 def test_tasks_are_listed_with_age_and_source(world, steward):
     world.write("日记/2026-03-09.md", "一、今日完成情况\n- 未完成–配置数据库")
     assert steward("tasks").out.split()[1:] == ["open", "2d", "配置数据库", "(日记/2026-03-09.md:2)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tasks"),
+    [
+        ("- 已完成：登录接口；未完成：退款接口", [("done", "登录接口"), ("open", "退款接口")]),
+        ("- Done: fixed login. TODO: add tests", [("done", "fixed login"), ("open", "add tests")]),
+        (
+            "已完成：登录接口，明日计划：退款；对账",
+            [("done", "登录接口"), ("plan_tomorrow", "退款"), ("plan_tomorrow", "对账")],
+        ),
+        ("- ✅ 写测试\n- ❌ 复习线代\n- 部署 ✅", [("done", "写测试"), ("open", "复习线代"), ("done", "部署")]),
+        ("## 缓存方案\n- ✅ 很快\n- ❌ 很贵", []),
+        ("- ✅ 优点：很快\n- 取消：关闭弹窗", []),
+        ("## 今日待办\n- 买菜\n## 未完成的任务\n- 做饭", [("open", "买菜"), ("open", "做饭")]),
+        (
+            "## 明日 TODO\n- [ ] 买菜\n## Tomorrow's priorities\n- Cook",
+            [("plan_tomorrow", "买菜"), ("plan_tomorrow", "Cook")],
+        ),
+    ],
+)
+def test_several_statuses_in_a_line_emoji_and_longer_labels(text, tasks):
+    assert read(text) == tasks
+
+
+def test_each_part_of_a_mixed_line_keeps_its_status_and_emoji_count_only_in_daily_notes(world):
+    world.write(
+        "2026-03-10.md", "- Done: the login page. TODO: the refund page. Tomorrow: buy paint\n- ✅ Water plants\n"
+    )
+    world.write("Redis.md", "- ✅ Very fast\n")
+    assert {text: (task.status, task.now.intention) for text, task in world.tasks().items()} == {
+        "the login page": ("done", False),
+        "the refund page": ("open", False),
+        "buy paint": ("open", True),
+        "Water plants": ("done", False),
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "due"),
+    [
+        *(
+            ("周五前提交报销单", 6),
+            ("体检 截止 3月20日", 20),
+            ("Submit the report by Mar 20", 20),
+            ("Tax, due Friday", 6),
+        ),
+        *(("整理三天前的日志", None), ("Read the book by Knuth on Friday", None), ("补交3月1日前的作业", None)),
+    ],
+)
+def test_a_deadline_in_words_counts_from_the_day_it_was_first_written(world, text, due):
+    for day in ("2026-03-03", "2026-03-10"):
+        world.write(f"{day}.md", f"- [ ] {text}\n")
+    task = world.tasks()[text]
+    assert (task.now.due, task.deferrals) == (due and date(2026, 3, due), [])

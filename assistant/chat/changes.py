@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from assistant.chat.said import day_moved_to, denies_done, words_about
+from assistant.chat.said import day_moved_to, denies_done, denies_drop, words_about
 from assistant.errors import StewardError
 from assistant.home import Home
-from assistant.store.chats import message_source
+from assistant.store import chats
 from assistant.store.tables import Decision, Message
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
 from assistant.text.dates import coming_day
+from assistant.text.language import language_of
+from assistant.text.terms import content_terms
 
 MARK = "@steward"
 MOST_CHANGES = 8
+MESSAGES_BACK = 6
 _DRESSING = " \t\r`*->"
 _PROPOSAL = re.compile(rf"{MARK}[\s:：`*]+(done|drop|defer|add|topic)(?![a-z])[\s:：]*(.*?)(?={MARK}|$)", re.I)
 # A line of its own is meant for us, whatever the model has made up in it.
@@ -81,11 +84,22 @@ class Proposals:
         return next((text for action, text in self.lines if action == "topic"), None)
 
 
+def _was_spoken_of(home: Home, text: str, said: Message) -> bool:
+    """In the message, or in the turns before it, since "yes, add that" names nothing."""
+    with home.db.read() as session:
+        near = chats.between(session, said.conversation_id, said.position - MESSAGES_BACK, said.position)
+    spoken = " ".join(message.content[:4000] for message in (*near, said))
+    return bool(content_terms(text) & content_terms(spoken)) or language_of(text) != language_of(said.content)
+
+
 def _apply(home: Home, action: str, argument: str, said: Message) -> Decision:
-    source, today, book = message_source(said), home.today(), ledger(home)
+    source, today, book = chats.message_source(said), home.today(), ledger(home)
     if action == "add":
         text, *day = _LAST_DAY.split(argument)
-        return decisions.add(home, text, until=coming_day(day[0], today) if day else None, source=source, day=said.day)
+        until = coming_day(day[0], today) if day else None
+        if text and not _was_spoken_of(home, text, said):
+            raise StewardError(f"you did not ask for {text[:60]!r}; /add adds it.")
+        return decisions.add(home, text, until=until, source=source, day=said.day)
     if action not in ("done", "drop", "defer"):
         raise StewardError(f"{action[:20]!r} is not a change that a task can take.")
     _, id, when, _ = _ID.split(argument, 1)
@@ -96,6 +110,8 @@ def _apply(home: Home, action: str, argument: str, said: Message) -> Decision:
         raise StewardError(f"you spoke of another task than {task.text!r}; /{action} {task.id} changes it.")
     if action == "done" and denies_done(words, task):
         raise StewardError(f"you did not say that {task.text!r} is finished; /done {task.id} closes it.")
+    if action == "drop" and denies_drop(words):
+        raise StewardError(f"you did not give up {task.text!r}; /drop {task.id} drops it.")
     until = None
     if action == "defer":
         # Models miscount weekdays, so a day that the user named beats the model's.

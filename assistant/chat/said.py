@@ -43,12 +43,20 @@ def denies_done(clauses: Sequence[str], task: Task) -> bool:
     for n, clause in enumerate(clauses):
         # "Fix the file not found error" holds a "not" of its own.
         negated = any(match[0].lower() not in task.text.lower() for match in cue("unfinished").finditer(clause))
+        negated = negated and not cue("someone_else").match(clause.strip())
         asks = n == 0 and _QUESTION.search(clause)
         if negated or asks or cue("condition").match(clause.strip()):
             doubted = doubted or not claimed or bool(re.match(_CONTRAST, clause, re.I))
         elif cue("finished").search(clause) and not _QUESTION.search(clause):
             claimed, doubted = True, False
     return doubted
+
+
+def denies_drop(clauses: Sequence[str]) -> bool:
+    """Whether they keep the task, or only ask about something else."""
+    said = "".join(clauses)
+    only_asks = all(map(_QUESTION.search, clauses)) and not cue("giving_up").search(said)
+    return only_asks or bool(cue("keeping").search(said))
 
 
 def day_moved_to(clauses: Sequence[str], today: date) -> date | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from assistant.digest.extractive import LONGEST_POINT_TOKENS, claims_done, is_question, says_something
+from assistant.digest.extractive import EXCERPT, LONGEST_POINT_TOKENS, claims_done, is_question, says_something
 from assistant.digest.material import Item
 from assistant.store.sources import row_of
 from assistant.store.tables import Fact, Point
@@ -132,14 +132,14 @@ class Checker:
         if claim.kind == "overview":
             return self.overview(claim)
         cited = self.citations(claim)
-        if (
-            not cited
-            or invents(claim.text, self.context(cited))
-            or self.closes_open_work(claim.text, claim.kind, cited)
-        ):
+        if not cited or self.closes_open_work(claim.text, claim.kind, cited):
             return None
         likeness = self.likeness(claim.text)
         cited.sort(key=lambda n: -likeness[n])
+        if claim.kind != "opinion" and invents(claim.text, self.context(cited)):
+            # "pg" spelled out, or "半小时" in minutes, cannot be told from invention. The line itself is safe.
+            own = self.items[cited[0]]
+            return self.made(EXCERPT, own.quote, cited[:1], own.quote) if own.quote and claim.kind != "advice" else None
         voices = {self.items[n].voice for n in cited}
         said = [n for n in cited if self.items[n].voice == "user" and not is_question(self.items[n].text)]
         if claim.kind == "advice":
@@ -147,7 +147,8 @@ class Checker:
         if "user" not in voices or (
             claim.kind in ("opinion", "decision") and (not said or self.is_borrowed(claim, cited))
         ):
-            return self.made("advice", claim.text, cited) if "steward" in voices else None
+            faithful = "steward" in voices and not invents(claim.text, self.context(cited))
+            return self.made("advice", claim.text, cited) if faithful else None
         quoted = next((n for n in said if self.items[n].quote), None)
         if claim.kind == "opinion":
             if quoted is None or cue("advice").search(self.items[quoted].quote):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from assistant.digest.checks import FACT_KINDS, Checker, parse
-from assistant.digest.extractive import TASK_KINDS, extract, weight
+from assistant.digest.extractive import EXCERPT, TASK_KINDS, extract, weight
 from assistant.digest.material import Item, from_points
 from assistant.home import Home
 from assistant.model.client import Model
@@ -91,7 +91,7 @@ class Condenser:
             facts = [
                 f for claim in claims if claim.kind in FACT_KINDS and known is not None and (f := checker.fact(claim))
             ]
-            if points or facts or reply.strip("。. ").lower() == "none":
+            if facts or any(point.kind != EXCERPT for point in points) or reply.strip("。. ").lower() == "none":
                 if all(point.kind == "overview" for point in points):
                     points += extract(items, self.most)
                 return Condensed(self._trimmed(points), facts)

@@ -53,7 +53,7 @@ class Mention(NamedTuple):
     text: str
     parent: str
     status: str
-    # Space-separated: habit, intention, worded, priority, recurring, deferred, undated, ahead.
+    # Space-separated: habit, intention, worded, emoji, priority, recurring, deferred, undated, ahead.
     marks: str
     section: str
     heading: str

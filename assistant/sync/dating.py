@@ -10,6 +10,8 @@ from assistant.periods import DAY, Period
 from assistant.store import index, notes
 from assistant.store.notes import Line, Mention, Note
 from assistant.sync.timing import Sighting
+from assistant.tasks.task import LIVE
+from assistant.text.dates import deadline
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
 from assistant.text.terms import dice, squeeze
@@ -40,7 +42,8 @@ def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
 
 
 def _shown(line: NoteLine) -> str:
-    return "；".join(task.text for task in line.tasks) if line.tasks else line.text
+    alike = len({(task.status, task.plan) for task in line.tasks}) == 1
+    return "；".join(task.text for task in line.tasks) if alike else line.text
 
 
 def has_new_text(session: Session, parsed: ParsedNote) -> bool:
@@ -110,17 +113,18 @@ class Dating:
 
     def _date(self, line: NoteLine, key: str) -> tuple[Line, list[Mention]]:
         day = self._day(line, key)
-        planned = self._planned(line.tasks[0].plan, day) if line.tasks else None
-        kind = self._kind(line, planned)
-        tasks = line.tasks if kind not in ("text", "template") else ()
-        own = kind == "text" or (bool(tasks) and (kind != "habit" or tasks[0].status == "done"))
+        kinds = [self._task_kind(line, task, day) for task in line.tasks] or [self._prose_kind(line)]
+        # A line of finished and unfinished work is, as a whole, under way.
+        kind = kinds[0] if len(set(kinds)) == 1 else "doing"
+        tasks = [(task, k) for task, k in zip(line.tasks, kinds, strict=False) if k not in ("text", "template")]
+        own = kind == "text" or (bool(tasks) and (kind != "habit" or line.tasks[0].status == "done"))
         early = own and self._is_written_ahead(key, kind)
         row = index.row_id(index.LINE, self.note.id, line.number)
         stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading)
         if not tasks:
             return stored, []
-        marks = {kind} & {"habit", "intention"} | ({"ahead"} if early else set() if day else {"undated"})
-        return stored, [self._mention(line, task, marks, day, planned) for task in tasks]
+        marks = {"ahead"} if early else set() if day else {"undated"}
+        return stored, [self._mention(line, task, marks | {k} & {"habit", "intention"}, day) for task, k in tasks]
 
     def _day(self, line: NoteLine, key: str) -> str | None:
         """None for text that was there before we looked."""
@@ -142,10 +146,13 @@ class Dating:
         written = date.fromisoformat(day)
         return {"plan_today": written, "plan_tomorrow": written + DAY}.get(label) or Period.week(written).end + DAY
 
-    def _kind(self, line: NoteLine, planned: date | None) -> str:
-        if not line.tasks:
-            return "template" if line.kind == "text" and self.template.holds(line.letters) else line.kind
-        task = line.tasks[0]
+    def _prose_kind(self, line: NoteLine) -> str:
+        return "template" if line.kind == "text" and self.template.holds(line.letters) else line.kind
+
+    def _task_kind(self, line: NoteLine, task: TaskLine, day: str | None) -> str:
+        if "emoji" in task.marks and not self.note.day:
+            return "text"
+        planned = self._planned(task.plan, day)
         if squeeze(task.text) in self.template.tasks and (self.note.day or task.status == "open"):
             return "habit" if self.note.day else "template"
         if line.kind == "habit":
@@ -163,10 +170,8 @@ class Dating:
         was_ahead = before is not None and (before.kind, before.day) == (kind, self.note.day) and not before.own
         return was_ahead or self.note.day > self.seen.calendar_day.isoformat()
 
-    def _mention(
-        self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None, planned: date | None
-    ) -> Mention:
-        key, today = squeeze(task.text), self.seen.day
+    def _mention(self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None) -> Mention:
+        key, today, planned = squeeze(task.text), self.seen.day, self._planned(task.plan, written)
         before = self.mention_before.get(key)
         # With no known day, a task dates from the period that its note is named for, or from when we met it.
         day = written or (before.day if before else today.isoformat())
@@ -180,6 +185,10 @@ class Dating:
             ticked = before.ticked if before.status == task.status else today.isoformat()
         if written and "deferred" in task.marks:
             planned = date.fromisoformat(written) + DAY
+        due = task.dates.get("due")
+        if not due and task.status in LIVE and "habit" not in marks:
+            # From the day it was first written, or "by Friday" would move on each week that it is copied.
+            due = deadline(task.text, date.fromisoformat(opened or day), known=bool(written))
         return Mention(
             note_id=self.note.id,
             number=line.number,
@@ -194,7 +203,7 @@ class Dating:
             opened=opened if opened and opened < day else None,
             ticked=ticked if ticked and ticked > day else None,
             closed=_iso(task.dates.get("closed")),
-            due=_iso(task.dates.get("due")),
+            due=_iso(due),
             planned=_iso(task.dates.get("planned") or planned),
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from assistant.errors import UsageError
-from assistant.text.language import say, word_list
+from assistant.text.language import cue, say, word_list
 from assistant.text.terms import fold
 
 Span = tuple[date, date]
@@ -22,6 +22,7 @@ _NEAR = {
     "day after tomorrow": 2, "tomorrow": 1, "大后天": 3, "后天": 2,
 }  # fmt: skip
 _SHIFT = {"上上": -2, "上": -1, "last": -1, "这": 0, "本": 0, "this": 0, "下": 1, "next": 1, "下下": 2}
+_MAY_BE_DEADLINE = re.compile(r"前|截[止至]|到期|期限|\b(?:by|due|before|deadline|ddl)", re.I)
 _YEARS = {"前年": -2, "去年": -1, "今年": 0, "明年": 1}
 
 
@@ -116,7 +117,7 @@ _FORMS: list[tuple[str, Callable[[re.Match[str], date, bool], Span]]] = [
 ]
 
 
-def find_dates(text: str, today: date, *, ahead: bool = False) -> tuple[list[Span], str]:
+def find_dates(text: str, today: date, *, ahead: bool = False, blank: str = " ") -> tuple[list[Span], str]:
     """The stretches of days a text names, and the text without them. `ahead` reads "Friday" as the next one."""
     spans, rest = [], fold(text)
     for form, read in _FORMS:
@@ -125,8 +126,19 @@ def find_dates(text: str, today: date, *, ahead: bool = False) -> tuple[list[Spa
                 spans.append(read(match, today, ahead))
             except (ValueError, OverflowError):
                 continue
-        rest = re.sub(form, " ", rest, flags=re.A)
+        rest = re.sub(form, blank, rest, flags=re.A)
     return spans, rest
+
+
+def deadline(text: str, written: date, *, known: bool) -> date | None:
+    """The day in "by Friday" or "12月26日前". Unless it is `known` when that was written, it needs its year."""
+    if not _MAY_BE_DEADLINE.search(text) or not ((has_year := re.search(r"20\d\d", text)) or known):
+        return None
+    spans, rest = find_dates(text, written, ahead=True, blank="\0")
+    if len(spans) != 1 or not cue("deadline").search(rest):
+        return None
+    # A day that has just passed is not meant as next year's.
+    return spans[0][1] if has_year or 0 <= (spans[0][1] - written).days < 300 else None
 
 
 def coming_day(text: str, today: date) -> date:

@@ -1,6 +1,7 @@
 """Strings shaped like keys or passwords, hidden before anything is sent or written."""
 
 import re
+from collections.abc import Iterator
 
 MASK = "•••"
 _PRIVATE_KEY = re.compile(
@@ -17,12 +18,13 @@ _KEY = re.compile(
 )
 _IN_URL = re.compile(r"(://[^\s:/@]{0,100}:)[^\s@/]{1,200}(?=@)")
 
-_PASSWORD = "(?:pass(?:word|wd|phrase|code)|pwd|密码|口令)"
+_PASSWORD = "(?:pass(?:word|wd|phrase|code)|pwd|\\bpw\\b|\\b(?-i:PIN)\\b|密码|口令)"
 _TOKEN = "(?:secret|token|(?:api|access|secret|private|app)[ _-]?key|密钥|秘钥|令牌|授权码)"
 _GAP = r"""[ \t\u3000*]{0,9}+"""
 _SIGN = rf"""["'*`]{{0,2}}{_GAP}[:：=＝]{{1,2}}+{_GAP}"""
 # "The password is", "密码 ", or the next cell of a table.
-_WORD = rf"(?:[ ]?(?:is\b|是|为|改成了?|改为)[:：]?|[ ]{{0,30}}\||(?=[ ])){_GAP}"
+_BECOMES = r"(?:is(?: now)?|was|will be|(?:set |changed )?to)\b|是|为|(?:[改换设]|设置|重置|修改)[成为]了?"
+_WORD = rf"(?:[ ]?(?:{_BECOMES})[:：]?|[ ]{{0,30}}\||(?=[ ])){_GAP}"
 _QUOTE = """["'`“]?"""
 _CHAR = r"""(?:(?!["'`,;])[!-~０-９Ａ-Ｚａ-ｚ]|[,;](?=[!#-&(-~]))"""
 _HAS_DIGIT, _HAS_LETTER = (rf"(?={_CHAR}{{0,40}}?{kind})" for kind in (r"[\d@#$%]", "[a-z]"))
@@ -35,12 +37,16 @@ _LABELLED = [
         (_PASSWORD + _WORD + _QUOTE, _HAS_DIGIT + _CHAR + "{6,}+"),
         (_TOKEN + _SIGN + _QUOTE, _CHAR + "{16,}+"),
         (f"{_TOKEN}(?:{_SIGN}|{_WORD}){_QUOTE}|bearer ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),
+        (r"\w@[\w.-]{1,60}\.[a-z]{2,9} / ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),
         ("authorization: basic ", _CHAR + "{8,}+"),
     )
 ]
+_TABLE_RULE = re.compile(r"[ |:]*+-[ |:-]*+")
+_SECRET_COLUMN = re.compile(f"{_PASSWORD}s?", re.I)
 # Looking for the labels alone is many times quicker than the patterns above.
 _HINT = re.compile(
-    r"pass[wpc]|pwd|密码|口令|bearer |basic |(?:secret|token|key|[密秘]钥|令牌|授权码)(?=.{0,100}?[:：=＝\d@#$%])"
+    r"pass[wpc]|pw|pin\b| / |密码|口令|bearer |basic "
+    r"|(?:secret|token|key|[密秘]钥|令牌|授权码)(?=.{0,100}?[:：=＝\d@#$%])"
 )
 
 
@@ -50,6 +56,20 @@ def _mask_labelled(line: str) -> str:
     return line
 
 
+def _mask_columns(lines: list[str]) -> Iterator[str]:
+    """The cells of a table's password column."""
+    secret: list[int] = []
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        cells = line.split("|")
+        if len(cells) > 1 and _TABLE_RULE.fullmatch(below):
+            secret = [n for n, cell in enumerate(cells) if _SECRET_COLUMN.fullmatch(cell.strip(" *"))]
+        elif len(cells) == 1:
+            secret = []
+        elif not _TABLE_RULE.fullmatch(line):
+            line = "|".join(f" {MASK} " if n in secret and cell.strip() else cell for n, cell in enumerate(cells))
+        yield line
+
+
 def mask(text: str) -> str:
     """Keeps the number of lines, so that a note can be masked before it is parsed."""
     if "PRIVATE KEY" in text:
@@ -57,4 +77,6 @@ def mask(text: str) -> str:
     text = _KEY.sub(MASK, text)
     if "://" in text:
         text = _IN_URL.sub(rf"\1{MASK}", text)
-    return "\n".join(map(_mask_labelled, text.split("\n"))) if _HINT.search(text.lower()) else text
+    if _HINT.search(text.lower()):
+        text = "\n".join(map(_mask_labelled, _mask_columns(text.split("\n"))))
+    return text

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, pairwise
 
+from assistant.text.language import cue
 from assistant.vault.moment import WEEKDAY, Written, find_date, names_a_day, weekday_number
 
 # Formats that can be told from one name. The earlier wins.
@@ -16,14 +17,20 @@ _PLAIN = (
     "YYYY-M-D", "YYYY年M月D日", "YYYYMMDD", "MMMM Do, YYYY", "MMMM D, YYYY", "MMMM Do YYYY", "MMMM D YYYY",
     "D MMMM YYYY", "Do MMMM YYYY", "D-MMMM-YYYY", "YYYY-MMMM-D", "YY年M月D日", "M月D日", "M月D号",
 )  # fmt: skip
-_IN_FOLDERS = ("YYYY/M/D", "YYYY/MMMM/D", "YYYY/MM-MMMM/D", "YYYY-MM/D", "YYYY/MM-DD", "YYYY/MM/MM-DD")
+_IN_FOLDERS = (
+    "YYYY/M/D", "YYYY/MMMM/D", "YYYY/MM-MMMM/D", "YYYY-MM/D", "YYYY/MM-DD", "YYYY/MM/MM-DD",
+    "YYYY/M月/D日", "YYYY年/M月/D日", "YYYY年M月/D日",
+)  # fmt: skip
 # Formats that only a name's siblings can tell apart.
 _RIVALS = (("D-M-YYYY", "M-D-YYYY"), ("DD-MM-YY", "MM-DD-YY", "YY-MM-DD"))
+# Elsewhere than in a journal's folder, these are the numbers of chapters or tickets.
+_RIVALS_IN_A_JOURNAL = (("YYMMDD", "DDMMYY", "MMDDYY"), ("M-D", "D-M"))
+_SHORT_DATE = re.compile(r"\d{6}|\d\d?-\d\d?")
 _DRESSING = re.compile(rf"[\W_]*(?:({WEEKDAY})[\W_]*)?(?:日记|日志|日报|daily|journal)?", re.I)
 _DIGIT = re.compile(r"\d")
 _HAS_DATE = re.compile(r"\d{8}|\d\D+\d")
 _OTHER_SEPARATOR = re.compile(r"(?<=\d)[._–](?=\d)")
-_YEAR_FOLDER = re.compile(r"\d{4}(?:-\d\d)?/")
+_YEAR_FOLDER = re.compile(r"\d{4}(?:-\d\d|年(?:\d\d?月)?)?/")
 _YEAR = re.compile(r"(?<!\d)(20\d\d)(?!\d)")
 
 
@@ -162,12 +169,16 @@ def _by_name(stem: str, name: str) -> Dated | None:
     return next(filter(None, found), None)
 
 
+def _is_short_date(stem: str, name: str, journal: str) -> bool:
+    return bool(_SHORT_DATE.fullmatch(name) and (journal or cue("journal").search(stem)))
+
+
 def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, today: date) -> Days:
     """Settings describe the next note, not the old ones, so names that they miss are read on their own."""
     days, used = Days(), set()
     numbered = [path for path in paths if _inside(path, only_in) and _DIGIT.search(path)]
     believed = [layout for layout in layouts if _is_believed(layout, numbered)]
-    siblings: dict[str, dict[str, str]] = defaultdict(dict)
+    siblings: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for path in numbered:
         stem = unicodedata.normalize("NFKC", path[:-3])
         name = _OTHER_SEPARATOR.sub("-", stem.rpartition("/")[2])
@@ -176,10 +187,10 @@ def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, tod
             used |= {layout} if _inside(path, layout.folder) else set()
         elif dated := _by_name(stem, name):
             days.dated[path] = dated
-        elif _HAS_DATE.search(name):
-            siblings[path.partition("/")[0] if "/" in path else ""][path] = name
-    for names in siblings.values():
-        for rivals in _RIVALS:
+        elif (short := _is_short_date(stem, name, only_in)) or _HAS_DATE.search(name):
+            siblings[path.partition("/")[0] if "/" in path else "", short][path] = name
+    for (_, short), names in siblings.items():
+        for rivals in _RIVALS_IN_A_JOURNAL if short else _RIVALS:
             _settle({p: name for p, name in names.items() if p not in days.dated}, rivals, today, days)
     for path in [path for path, dated in days.dated.items() if not _possible(dated)]:
         if days.dated.pop(path).daily:

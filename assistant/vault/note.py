@@ -20,10 +20,12 @@ from assistant.vault.task_lines import (
     STATUSES,
     TaskLine,
     TaskRules,
+    by_emoji,
     is_nothing,
     label_meaning,
     read_task,
     worded,
+    worded_parts,
 )
 
 MOST_LINES = 100_000
@@ -38,6 +40,8 @@ _NUMBERED = re.compile(r"\d{1,2}、\s*")
 _CALLOUT = re.compile(r"\[!([^\]]{1,30})\][+-]?\s*(.*)")
 _BOLD = re.compile(r"\*\*[^*]{1,40}\*\*")
 _SENTENCE_MARK = re.compile("[。！？，．,.!?]")
+# No sentence, and a word with a digit or an @ in it.
+_LOGIN = re.compile(r"(?=.{0,200}?[A-Za-z\d][\d@])(?!.*(?:, |\.$))[^。！？，]{1,200}")
 _PLAN_BREAK = re.compile(r"[;；]|(?:^|\s)\d[.、．]\s?(?=\D)")
 _URL = re.compile(r"<?https?://\S+|<[^<>]{1,300}>")
 # Ciphertext, Templater, a Dataview field, a merge conflict's marker.
@@ -187,11 +191,13 @@ class _Reader:
         return self.lines[row].rstrip() if 0 <= row < len(self.lines) else ""
 
     def pass_blank(self, row: int) -> None:
-        """A blank line ends what a label covers. An excluded label errs the other way, and keeps all of its list."""
+        """A blank line ends what a label covers. An excluded one errs the other way, and keeps its whole list of logins."""
         self.in_callout = False
         if self.label_used and self.outline.sections[-1].level == LABEL_LEVEL:
             below = self.line_at(row + 1)
-            if not (self.outline.sections[-1].excluded and (not below or _shape(below).marker)):
+            if not (
+                self.outline.sections[-1].excluded and (not below or _shape(below).marker or _LOGIN.fullmatch(below))
+            ):
                 self.outline.leave(LABEL_LEVEL)
 
     def enter(self, level: int, title: str) -> _Found:
@@ -252,15 +258,17 @@ class _Reader:
             return _Found("mood", text)
         if not box and shape.in_quote and not self.in_callout:
             return _Found("quote", text)
-        meaning, candidates = (meaning, self.boxed(shape, box, meaning)) if box else self.unboxed(shape, meaning)
-        tasks = [task for task in candidates if task]
+        candidates = [(meaning, task) for task in self.boxed(shape, box, meaning)] if box else self.unboxed(shape)
+        tasks = []
+        for label, task in candidates:
+            if task:
+                task.parent = self.outline.here.parent
+                # Boxes under "Today's plan" are the day's tasks, ticked as the day goes.
+                task.plan = label if label in PLANS and not (box and label == "plan_today") else ""
+                task.marks |= {"habit"} if label == "habit" and box else set() if box else {"worded"}
+                tasks.append(task)
         if not tasks:
             return _Found("label" if candidates else _prose_kind(shape.body, text), text)
-        for task in tasks:
-            task.parent = self.outline.here.parent
-            # Boxes under "Today's plan" are the day's tasks, ticked as the day goes.
-            task.plan = meaning if meaning in PLANS and not (box and meaning == "plan_today") else ""
-            task.marks |= {"habit"} if meaning == "habit" and box else set() if box else {"worded"}
         return _Found("habit" if "habit" in tasks[0].marks else "task", shape.text, tasks)
 
     def boxed(self, shape: _Shape, box: re.Match[str], meaning: str) -> list[TaskLine | None]:
@@ -274,12 +282,15 @@ class _Reader:
             task.marks.add("deferred")
         return [task]
 
-    def unboxed(self, shape: _Shape, meaning: str) -> tuple[str, list[TaskLine | None]]:
-        """Tasks by a line's own words, or by the label above its list; and what those words mean."""
-        parts: list[str] = []
-        if not shape.body.startswith("`") and (own := worded(shape.text, in_list=bool(shape.marker))):
-            meaning, rest = own
-            parts = _PLAN_BREAK.split(rest) if meaning in PLANS else [rest]
-        elif shape.marker and meaning in (*STATUSES, *PLANS) and not self.outline.here.in_task:
-            parts = [shape.body]
-        return meaning, [read_task(part, meaning if meaning in STATUSES else "open") for part in parts]
+    def unboxed(self, shape: _Shape) -> list[tuple[str, TaskLine | None]]:
+        """Tasks by a line's own words, or by the label above its list; each after what those words mean."""
+        here = self.outline.here
+        if not shape.body.startswith("`") and (own := worded_parts(shape.text, in_list=bool(shape.marker))):
+            parts = [(m, part) for m, rest in own for part in (_PLAN_BREAK.split(rest) if m in PLANS else [rest])]
+        elif not shape.marker or here.in_task:
+            return []
+        elif task := by_emoji(shape.text, here.section):
+            return [(here.meaning if task.status == "open" else task.status, task)]
+        else:
+            parts = [(here.meaning, shape.body)] if here.meaning in (*STATUSES, *PLANS) else []
+        return [(label, read_task(part, label if label in STATUSES else "open")) for label, part in parts]

@@ -32,9 +32,11 @@ class Obsidian:
         return {p for p in paths if p in files or p.rpartition("/")[0] in named or p.rpartition("/")[2] in moved}
 
     def _holds_templates(self, folder: str) -> bool:
-        return any(f"{folder}/".startswith(f"{known}/") for known in self.template_folders) or any(
-            cue("templates").fullmatch(re.sub(r"^[\W\d_]+", "", part)) for part in folder.split("/")
-        )
+        """With no setting for it, by its name and place: `算法/模板` holds study notes."""
+        names = (re.sub(r"^[\W\d_]+", "", part) for part in folder.split("/"))
+        first = next((name for name in names if not cue("housekeeping").fullmatch(name)), "")
+        named = any(f"{folder}/".startswith(f"{known}/") for known in self.template_folders)
+        return named or bool(cue("templates").fullmatch(first))
 
 
 def _table(value: Any) -> dict[str, Any]:

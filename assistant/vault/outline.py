@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from assistant.text.language import cue
 from assistant.text.terms import fold
 from assistant.vault.task_lines import label_meaning
 
@@ -41,7 +42,11 @@ class Outline:
         return (self.items or self.sections)[-1]
 
     def excludes(self, title: str) -> bool:
-        return bool(_excluding(self.exclude_headings).search(fold(title)))
+        """密码学 and "Password hashing" are subjects of study, unless the user has named them in full."""
+        words, title = _excluding(self.exclude_headings), fold(title)
+        if not words.search(title):
+            return False
+        return bool(words.search(cue("about_secrets").sub(lambda m: m[0] if words.fullmatch(m[0]) else " ", title)))
 
     def leave(self, level: int) -> None:
         while self.sections[-1].level >= level:

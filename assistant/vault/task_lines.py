@@ -43,11 +43,19 @@ _STRUCK = re.compile(r"^~~(.+)~~$")
 
 _STATUS = "|".join(f"(?P<{status}>{pattern('status_' + status)})" for status in STATUSES)
 _PLAN = "|".join(f"(?P<{plan}>{pattern(plan)})" for plan in PLANS)
-_LABEL = re.compile(f"(?:{_STATUS}|{_PLAN})(?:事项|任务|工作| tasks| items)?", re.I)
+# Not 今日完成, under which people list what they only worked on.
+_LABEL = re.compile(
+    f"(?:今[日天]的? ?(?!完成|做完)|today['’]s )?(?:{_STATUS}|{_PLAN})(?:的?(?:事[项情]?|任务|工作)| tasks| items)?",
+    re.I,
+)
 _KIND_OF_LIST = re.compile(r"(?: (?:tracker|tracking|list|log|today)|养成|追踪|跟踪|记录|清单)$")
 # A hyphen that joins two English words ("Done-ness", "todo-list") is no separator.
 _SEPARATOR = rf"\s*[:：–—－]+\s*|\s+-+\s+|\s*-+\s*(?=[{HAN}])|(?<=[{HAN}])\s*-+\s*|--+\s*"
 _LEADING = re.compile(rf"[^\w\[【(（]{{0,3}}(?:{_STATUS}|{_PLAN})(?:{_SEPARATOR})(?P<rest>.+)", re.I)
+_ANY_LABEL = "|".join(map(pattern, [*(f"status_{status}" for status in STATUSES), *PLANS]))
+_NEXT_STATUS = re.compile(rf"(?:[;；。，]\s*|[.,]\s+)(?=(?:{_ANY_LABEL})\s*[:：–—])", re.I)
+_EMOJI_STATUS = {**dict.fromkeys("✅✔☑", "done"), **dict.fromkeys("❌⬜🔲☐", "open")}
+_EMOJI_FIRST_OR_LAST = re.compile("([{0}])\ufe0f?\\s*([^{0}]+)|([^{0}]+)([{0}])\ufe0f?".format("".join(_EMOJI_STATUS)))
 _BRACKETED = re.compile(rf"[\[【(（](?:{_STATUS})[\]】)）]\s*(?P<rest>.+)", re.I)
 _OPENS_A_REMARK = re.compile("[【(（–—]")
 _TRAILING = re.compile(rf"(?P<rest>.{{2,200}}?)\s*(?:[【(（]|[–—]+\s*)(?:{_STATUS})[】)）]?", re.I)
@@ -134,6 +142,26 @@ def worded(text: str, *, in_list: bool) -> tuple[str, str] | None:
     # "Tomorrow — who knows?" is a sentence.
     is_prose = meaning in PLANS and not in_list and not re.search("[:：]", text[: match.start("rest")])
     return None if is_prose else (meaning, match["rest"])
+
+
+def worded_parts(text: str, *, in_list: bool) -> list[tuple[str, str]]:
+    """As `worded`, for each part of a line such as "Done: login. TODO: tests"."""
+    first = worded(text, in_list=in_list)
+    if not first or len(parts := _NEXT_STATUS.split(text)) == 1:
+        return [first] if first else []
+    return [found for part in parts if (found := worded(part, in_list=in_list))]
+
+
+def by_emoji(text: str, section: str) -> TaskLine | None:
+    """`- ✅ 写测试`. Study notes mark pros and cons the same way, so it counts only where tasks are expected."""
+    match = _EMOJI_FIRST_OR_LAST.fullmatch(text) if len(text) < 200 else None
+    if not match or (section and not cue("task_section").search(section)):
+        return None
+    title = match[2] or match[3]
+    task = None if cue("verdict").match(title) else read_task(title, _EMOJI_STATUS[match[1] or match[4]])
+    if task:
+        task.marks.add("emoji")
+    return task
 
 
 @lru_cache(maxsize=4096)
