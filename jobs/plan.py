@@ -7,19 +7,32 @@ from sqlmodel import func, select
 from assistant.home import Home
 from assistant.pages import live
 from assistant.planning.plan import make_plan
+from assistant.store import state
 from assistant.store.tables import Plan
+from assistant.tasks.ledger import ledger
 
 from .work import Work
 
 
 def build(work: Work) -> None:
-    """One plan follows the last input. After that, Today.md stays as it is until the user is back."""
-    home, until = work.home, work.scope.until
-    if work.options.plan and (until == home.today() or is_missing(home, until)):
-        make_plan(home, None if work.holding else work.model)
+    """One plan follows the last input. After that, only a day that a task is due on or meant for gets one."""
+    home, until, today = work.home, work.scope.until, work.home.today()
+    if work.options.plan and (until == today or is_missing(home, until)):
+        is_away = until < today and _is_planned_since(home, until)
+        make_plan(home, None if work.holding or is_away else work.model)
+    if _is_planned_since(home, today):
+        days = (day for task in ledger(home).live for day in (task.now.due, task.now.planned) if day and day > today)
+        with home.db.write() as session:
+            state.put(session, "next plan", min(days, default=""))
     work.outcome.written += live.refresh(home, write=work.options.write)
 
 
-def is_missing(home: Home, since: date) -> bool:
+def _is_planned_since(home: Home, day: date) -> bool:
     with home.db.read() as session:
-        return not session.exec(select(func.count()).where(Plan.day >= since, Plan.day <= home.today())).one()
+        return bool(session.exec(select(func.count()).where(Plan.day >= day, Plan.day <= home.today())).one())
+
+
+def is_missing(home: Home, until: date) -> bool:
+    with home.db.read() as session:
+        awaited = state.get_day(session, "next plan") or date.max
+    return not _is_planned_since(home, max(awaited, until) if awaited <= home.today() else until)

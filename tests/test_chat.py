@@ -9,7 +9,7 @@ from assistant.chat.turn import Chat
 from assistant.cli.screen import as_markdown
 from assistant.cli.slash import COMMANDS
 from assistant.memory import facts
-from tests.server import Raw, error, event
+from tests.server import Raw, error, event, faithful
 from tests.talk import history
 
 
@@ -60,11 +60,39 @@ def test_a_reply_belongs_to_the_day_of_its_message(world, server, steward):
     assert steward("search", "flamegraph", "--json").json[0]["day"] == "2026-03-11"
 
 
-def test_a_refused_message_comes_with_the_way_to_erase_it(world, server, steward):
-    server.will("chat", error(400, "Content Exists Risk"))
-    command = steward("ask", "Something touchy").err.split("`")[1].split()
-    assert steward(*command[1:], "--yes").code == 0
-    assert told(world) == []
+def moderated(request):
+    return error(400, "Content Exists Risk") if "touchy" in request.text else faithful(request)
+
+
+def test_a_refused_message_is_kept_but_gets_no_later_prompt_refused(world, server, steward):
+    server.answer = moderated
+    assert steward("ask", "I decided on the touchy parser design").code == 75
+    sent = len(server.requests)
+    assert steward("chat", stdin="Which parser design?\n/new\nAnd the parser design?").code == 0
+    world.later(days=1)
+    assert (steward("run").code, steward("ask", "What was the parser design?").out) == (0, "Noted.\n")
+    assert not any("touchy" in request.text for request in server.requests[sent:])
+    assert "I decided on the touchy parser design" in steward("export").out
+
+
+def test_a_refused_note_costs_the_reply_its_memory_and_not_the_message(world, server):
+    server.answer = moderated
+    world.write("2026-03-11.md", "I read a touchy history.\n")
+    reply = world.say("What next?")
+    assert (reply.text, "this reply had none" in reply.notices[0]) == ("Noted.", True)
+    assert history(world)[0]["content"] == "What next?"
+
+
+def test_reasoning_with_no_opening_tag_is_not_stored(world, server):
+    server.will("chat", "Let me see.</think>\nHello.")
+    world.say("Hi")
+    assert told(world) == ["Hi", "Hello."]
+
+
+@pytest.mark.parametrize(("day", "planned"), [("", "12"), (" next monday", "16"), (" 周五", "13")])
+def test_a_task_to_defer_may_be_named_by_several_words(world, steward, day, planned):
+    steward("chat", stdin=f"/add Read the Redis docs\n／defer the Redis docs{day}")
+    assert steward("tasks", "--json").json[0]["planned"] == f"2026-03-{planned}"
 
 
 def test_retry_replaces_the_reply_only_once_a_new_one_has_begun(world, server, steward):

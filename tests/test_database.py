@@ -173,7 +173,7 @@ def test_times_and_chinese_come_back_as_they_went_in(world):
 
 def test_foreign_keys_are_enforced(world):
     with pytest.raises(sqlite3.IntegrityError), world.home.db.write() as session:
-        sql(session, "INSERT INTO message VALUES (1, 99, 1, 'm', 'user', 'text', '2026-03-11', '2026-03-11')")
+        sql(session, "INSERT INTO message VALUES (1, 99, 1, 'm', 'user', 'text', '2026-03-11', '2026-03-11', 0)")
 
 
 def test_a_full_disk_is_explained_and_keeps_what_was_there(world, file):

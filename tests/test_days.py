@@ -153,7 +153,7 @@ def test_status_shows_what_matched_and_what_was_skipped(world, steward):
     for name in ("2026-03-02", "2026-03-02 2", "2026-03-02-读书", "2026-13-30", "样板"):
         world.write(f"日志/{name}.md", "正文")
     shown = steward("status").out
-    assert "1 of them daily notes" in shown
+    assert "1 of them daily" in shown
     assert "names YYYY-MM-DD in daily, but the notes there do not match" in shown
     assert "2 more belong to the day in their name" in shown
     assert "日志/2026-03-02 2.md (may be a sync copy" in shown

@@ -198,3 +198,10 @@ def test_a_missing_or_emptied_page_deletes_nothing(world, loss):
     loss(world.vault / PAGE)
     catch_up(world.home)
     assert "me · city: Rome" in world.read(PAGE)
+
+
+@pytest.mark.parametrize("form", ["我的导师是{}。", "My mentor is {}."])
+def test_a_remembered_sentence_about_my_something_supersedes_the_last(steward, form):
+    for name in ("Ada", "Grace"):
+        steward("remember", form.format(name))
+    assert [fact["value"] for fact in steward("facts", "--json").json] == ["Grace"]

@@ -44,10 +44,10 @@ def test_a_fold_reads_the_digest_so_far_and_only_the_turns_that_leave(world, ser
     assert lines == ["mark1x mark2x", said(3), "Noted.", said(4), "Noted."]
 
 
-def test_a_point_that_the_next_fold_passes_over_is_kept(world, server, short):
+def test_a_point_or_a_turn_that_a_fold_passes_over_is_kept(world, server, short):
     server.will("condense", lossless, lambda request: f"[{request.number_of('mark3x')}] decision: mark3x")
     world.say(*turns(1, 6))
-    assert "- mark1x mark2x\n- Decided: mark3x" in system(world)
+    assert "- mark1x mark2x\n- I decided on mark4x.\n- Decided: mark3x" in system(world)
 
 
 def test_replies_come_while_the_summariser_is_held(world, server, short):
@@ -112,7 +112,7 @@ def test_a_turn_that_is_always_refused_does_not_hold_up_later_folds(world, serve
     server.answer = answer
     world.say(said(1) + " Or whatever.", *turns(2, 12))
     assert digest_and_history(world) == (marks(1, 10), marks(11, 12))
-    assert said(10) not in system(world)
+    assert "- mark1x mark2x" in system(world)
 
 
 def test_the_window_survives_the_end_of_the_day(world, server, short):

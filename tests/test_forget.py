@@ -130,3 +130,9 @@ def test_a_task_that_a_message_added_goes_with_it(world, server):
     assert "Zanzibar" in world.read("Steward/Today.md")
     forget(world, "Zanzibar")
     assert traces(world) == []
+
+
+def test_a_word_takes_its_plural_along(world, server, steward):
+    world.say("I keep two Wombats at home.")
+    assert steward("forget", "wombat", "--yes").code == 0
+    assert steward("export").out == ""

@@ -64,3 +64,12 @@ def test_a_late_tick_repairs_the_day_and_the_week(world):
     world.run()
     assert "- Port the scheduler (took 9 days)" in world.page("2026-04-01")
     assert "## Stuck" not in world.page("2026-W14")
+
+
+def test_the_first_page_after_a_holiday_has_no_backlog(world):
+    world.write("2026-04-07.md", "- [ ] Fix the gutter\n- [ ] Pay the rent 📅 2026-04-25\n")
+    world.write("2026-04-22.md", "I am back from the coast.\n")
+    world.at("2026-04-23T09:00")
+    world.run()
+    assert ("rent" in world.page("yesterday"), "gutter" in world.page("yesterday")) == (True, False)
+    assert "gutter" in world.page("week")

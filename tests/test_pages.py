@@ -222,3 +222,13 @@ def test_hostile_text_from_notes_chats_and_the_model_runs_nowhere(world, server)
         page = re.sub(r"```mermaid.*```", "", file.read_text("utf-8"), flags=re.S)
         assert not re.search(r"<%|`|::|#now|<iframe|!\[|^\s*- \[.\]", page, re.M), file
     assert "tp.run" in world.page("yesterday")
+
+
+def test_a_changed_line_keeps_its_heading_when_it_is_the_last_of_its_section(world):
+    world.write("2026-03-10.md", "- [ ] Call Dana\n\nI think plan A is better than plan B.\n")
+    world.run()
+    world.edit(DAY, "plan A is better than plan B", "plan B is better")
+    for box in ("[ ]", "[x]"):
+        world.edit("2026-03-10.md", "[ ]", box)
+        world.run()
+        assert world.read(DAY).count("## Notes\n- I think plan B is better.") == world.read(DAY).count("## Notes") == 1

@@ -52,8 +52,8 @@ def test_the_order_is_due_brain_intended_then_newest_each_with_reason_and_source
         ("Pay rent", "due today", 3),
         ("Style the recipe website", "a priority in your Brain", 2),
         ("Call the bank", "intended for today", 3),
-        ("Mend the gate", "open since Mar 10", 1),
-        ("Paint the shed", "open since Mar 9", 1),
+        ("Mend the gate", "noted on Mar 10", 1),
+        ("Paint the shed", "noted on Mar 9", 1),
     ]
 
 

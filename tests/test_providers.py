@@ -303,7 +303,7 @@ def test_a_bad_key_or_an_empty_balance_ends_a_runs_calls_and_says_so(world, serv
     server.answer = FAILURES[case][0]
     result = steward("run")
     assert (result.code, len(server.requests)) == (75, 1)
-    assert "api_key" in result.err and "balance" in problems(world.home)[0]
+    assert ("api_key" if case == "bad key" else "Top up") in result.err and "balance" in problems(world.home)[0]
     assert "generator: extractive" in world.page("2026-03-05")
 
 

@@ -140,3 +140,11 @@ def test_no_query_can_cause_an_error(world, search):
 )
 def test_dates_are_read_as_people_say_them(text, ahead, start, end):
     assert find_dates(text, date(2026, 3, 11), ahead=ahead)[0] == [(date.fromisoformat(start), date.fromisoformat(end))]
+
+
+def test_one_word_finds_only_what_holds_it_even_deep_in_a_paste(world, server, steward):
+    world.say("How is the weather?", "A plain log line. " * 2000 + "I chose Quokka. " + "Another line. " * 2000)
+    for query in ("Quokka", "why Quokka?"):
+        hits = steward("search", query, "--budget", 60, "--json").json
+        assert "Quokka" in hits[0]["text"]
+    assert len(steward("search", "Quokka", "--json").json) == 1

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from assistant.cli.new_home import set_up
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
 
@@ -185,3 +186,57 @@ def test_a_task_full_of_markup_is_inert_and_ticks_without_being_renamed(world):
     assert "<%" not in text
     world.edit(PAGE, f"[ ] {text}", f"[x] {text}")
     assert world.tasks()["Check <% tp.date %> and $x * y$ in a_b [draft]"].status == "done"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "15:00-16:00 Group meeting",
+        "Read [the docs](https://example.org) and [[Notes|mine]] #read",
+        "Milk 📅 2026-03-20",
+    ],
+)
+def test_a_box_stays_as_it_was_typed_with_its_remark_through_a_tick(world, typed):
+    world.write(PAGE, world.read(PAGE) + f"- [ ] {typed}\n\t- my remark\n")
+    assert boxes(world)[typed] == " "
+    world.edit(PAGE, f"[ ] {typed}", f"[x] {typed} ✅ 2026-03-11")
+    assert boxes(world) == {PARSER: " ", SHED: " ", typed: "x"}
+    assert "\t- added today\n\t- my remark\n" in world.read(PAGE)
+    assert len(world.tasks()) == 3
+
+
+def test_a_tag_added_to_our_box_and_boxes_nested_under_it_stay(world):
+    first = next(iter(boxes(world)))
+    world.edit(PAGE, first, f"{first} #home")
+    world.write(PAGE, re.sub(r"(#home.*\n.*\n)", r"\1\t- [x] Make a list\n\t- [ ] Buy brushes\n", world.read(PAGE)))
+    world.run()
+    lines = re.findall(r"^(\t?- \[.\] .*) \^t-", world.read(PAGE), re.M)
+    assert lines[:3] == [f"- [ ] {first} #home", "\t- [x] Make a list", "\t- [ ] Buy brushes"]
+    assert len(world.tasks()) == 4
+
+
+def test_a_home_that_takes_over_keeps_the_ticks_the_added_boxes_and_the_facts_page(world, steward, tmp_path):
+    steward("remember", "me | editor | Helix")
+    world.write(PAGE, world.read(PAGE) + "- [ ] Send the invoice\n")
+    mark(world, PARSER, "x")
+    world.folder = tmp_path / "other"
+    set_up(world.folder, world.vault, {"language": "en", "timezone": "Asia/Shanghai"}, take_over=True)
+    world.restart()
+    world.run()
+    assert {text: task.status for text, task in world.tasks().items()} == {
+        PARSER: "done",
+        SHED: "open",
+        "Send the invoice": "open",
+    }
+    assert "Helix" in world.read("Steward/Facts.md")
+
+
+def test_while_the_user_is_away_only_a_due_day_gets_a_plan_and_it_costs_no_call(world, server):
+    world.write("2026-03-11.md", "- [ ] Pay the rent 📅 2026-03-16\n")
+    planned = {}
+    for _ in range(12):
+        world.run()
+        planned.setdefault(re.search(r"start: 2026-03-(\d+)", world.read(PAGE))[1], len(server.requests))
+        world.later(days=1)
+    assert planned == {"11": planned["11"], "12": len(server.requests), "16": len(server.requests)}
+    assert "Pay the rent" in boxes(world)

@@ -11,12 +11,12 @@ from assistant.chat.upkeep import Upkeep
 from assistant.errors import StewardError, UsageError
 from assistant.home import Home
 from assistant.memory import topics
-from assistant.memory.prompt import Prompt, build_prompt
+from assistant.memory.prompt import Prompt, bare_prompt, build_prompt
+from assistant.model.client import without_reasoning
 from assistant.model.failures import ModelFailure
 from assistant.pages import live
-from assistant.store import chats
+from assistant.store import chats, state
 from assistant.store.database import sql
-from assistant.store.sources import place_of
 from assistant.store.tables import Conversation, Message
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.text.prose import printable
@@ -117,14 +117,25 @@ class Chat:
     def _stream(self, said: Message, replacing: Sequence[Message]) -> Generator[str, None, None]:
         self.look()
         prompt = build_prompt(self.home, self.conversation.id, said.content, [said, *replacing])
-        try:
-            yield from self.home.chat_model().stream(prompt.messages, "chat")
-        except ModelFailure as failure:
-            if failure.cause == "moderation":
-                # The message is in every later prompt, which would be refused as well.
-                with self.home.db.read() as session:
-                    failure.args = (f"{failure} `steward forget {place_of(session, said)}` erases the message.",)
-            raise
+        for messages in (prompt.messages, None):
+            try:
+                yield from self.home.chat_model().stream(messages or bare_prompt(self.home, said.content), "chat")
+            except ModelFailure as failure:
+                if failure.cause != "moderation" or self.reply.text:
+                    raise
+                if messages:
+                    continue  # Only the message alone can show whether it or the memory was refused.
+                self._mark(said, refused=True)
+                failure.args = (f"{failure} The message is kept, but left out of later prompts and summaries.",)
+                raise
+            self.reply.notices += [] if messages else [self.home.say("memory_refused")]
+            return self._mark(said, refused=False)
+
+    def _mark(self, said: Message, *, refused: bool) -> None:
+        if said.refused != refused:
+            with self.home.db.write() as session:
+                sql(session, "UPDATE message SET refused = ? WHERE id = ?", refused, said.id)
+                state.touch(session, "record", "digests")
 
     def _answer(self, said: Message, replacing: Sequence[Message] = ()) -> Generator[str, None, None]:
         home, reply, proposals = self.home, self.reply, changes.Proposals()
@@ -135,8 +146,8 @@ class Chat:
                     reply.text += piece
                     yield piece
         finally:
-            if reply.text.strip():
-                answer = self._store_reply(reply.text.strip(), said, replacing)
+            if text := without_reasoning(reply.text):
+                answer = self._store_reply(text, said, replacing)
         if told := changes.apply(home, proposals, said):
             reply.notices += told
             answer = answer or self._store_reply("\n".join(told), said, replacing)

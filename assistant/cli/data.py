@@ -60,8 +60,8 @@ def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.
     show(f"Imported {result.added:,} messages; {result.known:,} were known already. No tokens were spent.")
     if result.days:
         show(
-            f"They are searchable now. Summarising all {len(result.days):,} days would send about {result.tokens:,} "
-            f"tokens of chat, plus instructions: steward run --since {min(result.days)}"
+            f"They are searchable now. Summarising {min(result.days)} to {max(result.days)} would send about "
+            f"{result.tokens:,} tokens of chat, plus instructions: steward run --since {min(result.days)}"
         )
     return None
 

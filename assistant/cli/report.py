@@ -40,7 +40,8 @@ def count_notes(home: Home, paths: Iterable[str]) -> int:
 def describe_vault(home: Home, found: Survey, notes: Mapping[str, Note]) -> list[str]:
     """What matched and what was skipped, and why."""
     daily = {path: dated for path, dated in found.days.dated.items() if dated.daily}
-    lines = [f"{found.vault}: {count_notes(home, found.listing.stamps)} notes, {len(daily)} of them daily notes."]
+    count = count_notes(home, found.listing.stamps)
+    lines = [f"{found.vault}: {count} note{'s' * (count != 1)}, {len(daily)} of them daily."]
     for form, count in Counter(dated.format for dated in daily.values()).most_common():
         lines.append(f"  {count} named {form}, such as {max(p for p, d in daily.items() if d.format == form)}")
     if others := [path for path in found.days.dated if path not in daily]:

@@ -10,18 +10,19 @@ from assistant.cli import report
 from assistant.cli.data import forget_after_preview
 from assistant.cli.shared import show
 from assistant.errors import StewardError, UsageError
+from assistant.home import Home
 from assistant.memory import facts, topics
 from assistant.memory.recall import recall
 from assistant.pages import live
 from assistant.store import chats
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
-from assistant.text.dates import coming_day
+from assistant.text.dates import coming_day, find_dates
 
 # Lines to print, or a reply to stream.
 Result = list[str] | Generator[str, None, None]
 # "/usr/bin is missing" is a message, not a command.
-_COMMAND = re.compile(r"/([A-Za-z?]*)(?:\s+(.*))?", re.S)
+_COMMAND = re.compile(r"[/／](\w*|\?)(?:\s+(.*))?", re.S)
 
 
 class Command(NamedTuple):
@@ -69,11 +70,20 @@ def _check(chat: Chat, _: str) -> Result:
     return contradictions(chat.home, turn[0].content, turn[-1].content) or [chat.home.say("no_contradiction")]
 
 
+def _task_and_day(home: Home, words: list[str]) -> tuple[str, str]:
+    """The day is whatever follows an id, or the longest run of last words that says nothing but a day."""
+    for n in range(1, len(words)):
+        task, day = " ".join(words[:n]), " ".join(words[n:])
+        if ledger(home).with_id(task) or not find_dates(day, home.today())[1].strip():
+            return task, day
+    return " ".join(words), ""
+
+
 def _deciding(action: str) -> Callable[[Chat, str], Result]:
     def decide(chat: Chat, argument: str) -> Result:
         home, until = chat.home, None
         if action == "defer":
-            argument, _, day = argument.partition(" ")
+            argument, day = _task_and_day(home, argument.split())
             until = coming_day(day or "tomorrow", home.today())
         return [decisions.describe(home, decisions.decide(home, action, ledger(home).named(argument), until=until))]
 

@@ -73,7 +73,10 @@ def converse(chat: Chat) -> None:
     read_line = line_reader(chat)
     while True:
         try:
-            _take(chat, read_line())
+            _take(chat, line := read_line())
+            if line.lstrip().startswith(("/f", "／f")):
+                # What was forgotten must not come back with the Up key.
+                read_line = line_reader(chat)
         except (KeyboardInterrupt, typer.Abort):
             continue
         except EOFError:

@@ -58,6 +58,8 @@ def from_notes(session: Session, day: date) -> list[Item]:
 
 
 def from_message(message: Message) -> list[Item]:
+    if message.refused:
+        return []
     source, text = message_source(message), printable(mask(message.content))
     if message.role != "user":
         # The steward's own code listings cost the most tokens and say the least about the user.

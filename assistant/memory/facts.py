@@ -153,13 +153,20 @@ def save(session: Session, facts: Collection[Fact]) -> None:
             state.touch(session, "facts")
 
 
+def _as_triple(home: Home, text: str) -> tuple[str, ...]:
+    if triple := next(filter(None, (form.fullmatch(text) for form in _TRIPLES)), None):
+        return triple.groups()
+    if (mine := cue("my_fact").match(text)) and squeeze(value := text[mine.end() :].strip(" 。.")):
+        return home.say("me"), next(filter(None, mine.groups())), value
+    return home.say("me"), home.say("fact_note"), text
+
+
 def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     """A fact that the user gives outright, as `subject | relation | value` or as a sentence."""
     text = " ".join(printable(mask(text)).split())
     if not squeeze(text) or len(text) > LONGEST_FACT:
         raise UsageError(f"Give a sentence, or subject | relation | value, in at most {LONGEST_FACT} characters.")
-    triple = next(filter(None, (form.fullmatch(text) for form in _TRIPLES)), None)
-    subject, relation, value = triple.groups() if triple else (home.say("me"), home.say("fact_note"), text)
+    subject, relation, value = _as_triple(home, text)
     adds = relation == home.say("fact_note") or bool(replacing and replacing.first.adds)
     day = replacing.first.day if replacing else home.today()
     fact = Fact(subject=subject, relation=relation, value=value, adds=adds, day=day, source=f"p{home.page_path(PAGE)}")

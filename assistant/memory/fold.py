@@ -16,6 +16,7 @@ from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
 from assistant.settings import Memory
 from assistant.store import chats, state
+from assistant.store.sources import row_of
 from assistant.store.tables import Conversation, Message, Point
 from assistant.text.tokens import tokens
 
@@ -58,7 +59,7 @@ def gist(home: Home, turns: Sequence[Turn]) -> list[Point]:
             return extract(items, 1) or [Point(kind=EXCERPT, text=i.text, sources=i.sources, day=i.day) for i in items]
 
         # A message never changes, and reading a long paste takes too long to repeat at every turn.
-        found = home.derived(f"gist {message.id}", None, lambda: read()[:1])
+        found = home.derived(f"gist {message.id}", message.refused, lambda: read()[:1])
         return found if message.role == "user" else [point.model_copy(update={"kind": "advice"}) for point in found]
 
     return [point for turn in turns for point in of(turn[0])]
@@ -86,12 +87,15 @@ def _condense(home: Home, model: Model, earlier: list[Point], messages: list[Mes
     return Condenser(home, model, "fold", ROLLING_POINTS, known).condense(items + material.from_messages(messages))
 
 
-def _merged(earlier: list[Point], new: list[Point], today: date) -> list[Point]:
-    """Today's points that the new digest passed over in silence are kept while there is room."""
+def _merged(earlier: list[Point], turns: Sequence[Turn], new: list[Point], today: date) -> list[Point]:
+    """Today's points and turns that the new digest passed over in silence are kept while there is room."""
     overview = [point for point in new if point.kind == "overview"]
     rest = [point for point in new if point.kind != "overview"]
     covered = {source for point in rest for source in point.sources}
     passed_over = [p for p in earlier if p.kind != "overview" and p.day >= today and covered.isdisjoint(p.sources)]
+    cited = set(map(row_of, covered))
+    uncited = (turn[0] for turn in turns if turn[0].day >= today and chats.message_source(turn[0]) not in cited)
+    passed_over += [point for message in uncited for point in extract(material.from_message(message), 1)]
     room = ROLLING_TOKENS - sum(tokens(point.text) + 2 for point in new)
     return fit(overview + fit(passed_over, room) + rest, ROLLING_TOKENS)
 
@@ -122,7 +126,7 @@ def fold(home: Home, model: Model, conversation_id: int) -> bool:
     messages = [message for turn in turns for message in turn]
     try:
         found = _condense(home, model, before.points, messages)
-        found.points = _merged(before.points, found.points, today)
+        found.points = _merged(before.points, turns, found.points, today)
     except ModelFailure as failure:
         if failure.cause not in _REFUSALS:
             raise

@@ -42,7 +42,8 @@ def _whole_turns(session: Session, messages: Collection[Message]) -> list[Messag
 
 def _containing(session: Session, text: str) -> list[Message]:
     query = select(Message).where(col(Message.content).icontains(text, autoescape=True))
-    return [message for message in session.exec(query) if mentions(message.content, text)]
+    forms = (text, f"{text}s", f"{text}es")
+    return [message for message in session.exec(query) if any(mentions(message.content, form) for form in forms)]
 
 
 def _select(session: Session, target: str, known: list[Known]) -> tuple[list[Known], list[Message], list[str]]:

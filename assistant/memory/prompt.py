@@ -71,7 +71,8 @@ class _Builder:
         self.turns = list(held.turns)
         self.left_out: list[str] = []
         # Masked first, so that cutting cannot part a secret from what marks it as one.
-        self.masked_text, self.masked = mask(text), {m.id: mask(m.content) for turn in self.turns for m in turn}
+        self.masked_text = mask(text)
+        self.masked = {m.id: home.say("withheld") if m.refused else mask(m.content) for t in self.turns for m in t}
         self.sections: dict[str, str] = {}
         self.shorten(int(self.budget * LONGEST_MESSAGE))
         self.read_sections(count)
@@ -199,10 +200,19 @@ class _Builder:
             return
         whole = [message for turn in self.turns for message in turn if self.is_whole(message)]
         skip = {index.row_id(index.MESSAGE, m.conversation_id, m.position) for m in (*whole, *self.own)}
+        with self.home.db.read() as session:
+            skip |= chats.refused_rows(session)
         hits = recall(self.home, self.text, room, skip=skip, least_share=LEAST_SHARE, overhead=RECALL_LABEL_TOKENS)
         shown = "\n".join(self.sections.values())
         lines = [_recalled(self.home, hit) for hit in hits if hit.text not in shown]
         self.sections["recalled"] = "\n".join(within(lines, room, lambda line: tokens(line) + 1))
+
+
+def bare_prompt(home: Home, text: str) -> list[dict[str, str]]:
+    """The role and the message, with none of the memory."""
+    builder = _Builder(home, None, text, (), Window([], []), 1)
+    builder.sections = dict.fromkeys(builder.sections, "")
+    return builder.messages()
 
 
 def build_prompt(home: Home, conversation_id: int | None, text: str, own: Sequence[Message] = ()) -> Prompt:

@@ -17,7 +17,7 @@ from assistant.store.passages import Passage
 from assistant.store.sources import Place, resolve
 from assistant.store.tables import Page
 from assistant.text.dates import find_dates
-from assistant.text.language import cue
+from assistant.text.language import HAN, cue
 from assistant.text.masking import mask
 from assistant.text.prose import printable, sentences
 from assistant.text.terms import fold, query_terms, stem
@@ -29,6 +29,7 @@ QUERY_TOKENS = 300
 # What happened on a day is often told a few days after it.
 TOLD_WITHIN = 7 * DAY
 _PREFIX = re.compile(r"([^\s:：]{1,20}(?: [^\s:：]{1,20})?)[:：]")
+_ONE_WORD = re.compile(rf"[{HAN}]{{1,4}}|[a-z0-9+#]+")
 _BOILERPLATE = ("template", "habit", "label", "mood")
 _SIGNPOSTS = (*_BOILERPLATE, "heading", "title")
 
@@ -57,6 +58,8 @@ class _Question:
         self.spans, self.today, self.folded = spans[:4], today, fold(text)
         # A date may also be what is searched for, as a deadline is.
         self.terms = {term: 0.3 for term in query_terms(text) if term.isascii()} | query_terms(rest)
+        # Someone who looks up one word wants the passages that hold it, not what stands around them.
+        self.is_one_word = bool(_ONE_WORD.fullmatch(self.folded.strip()))
         self.about_me = bool(cue("first_person").search(text)) and not cue("second_person").search(text)
 
     def nearness(self, day: str | None) -> float:
@@ -77,15 +80,17 @@ class _Question:
             weight *= 0.8
         # Very short passages say little, and very long ones match anything.
         size = tokens(passage.text[:4000])
-        return weight * min(1.0, 0.75 + size / 100) / (1 + max(size - 100, 0) / 800)
+        return weight * min(1.0, 0.75 + size / 100) / (1 + min(max(size - 100, 0) / 800, 0.25))
 
     def candidates(self, session: Session, seeds: int, skip: Collection[int], *, widen: bool) -> list[_Candidate]:
         ranking = Ranking(session, self.terms, skip)
         dated = [row for span in self.spans for row in passages.rows_between(session, *span, MOST_DATED_ROWS)]
-        if widen and len(ranking.rare) >= 2:
+        if widen and not self.is_one_word and len(ranking.rare) >= 2:
             ranking.borrow_terms(passage.text for passage in passages.load(session, ranking.seeds(3, set(dated))[:3]))
         scores = dict.fromkeys(set(dated[:: len(dated) // (2 * seeds) + 1]).difference(skip), 0.0)
-        scores |= ranking.in_context(ranking.seeds(seeds, set(dated)))
+        holders = ranking.seeds(seeds, set(dated))
+        near = ranking.in_context(holders)
+        scores |= {row: near[row] for row in holders if row in near} if self.is_one_word else near
         common = [(stem(term), worth) for term, worth in ranking.common.items()]
         # "Today" is in half of all messages, and today is in the prompt already.
         asks_about_then = any(start < self.today for start, _ in self.spans)

@@ -38,7 +38,7 @@ def as_title(text: str) -> str:
 
 
 def title(session: Session, conversation: Conversation) -> str:
-    first = None if conversation.title else chats.first_message(session, conversation.id)
+    first = None if conversation.title else chats.opening_words(session, conversation.id)
     return as_title(first.content if first else conversation.title)
 
 
@@ -46,7 +46,7 @@ def name_topic(home: Home, model: Model, conversation_id: int) -> None:
     """Give a conversation its title, once its first exchange is over."""
     with home.db.read() as session:
         conversation = session.get(Conversation, conversation_id)
-        first = chats.first_message(session, conversation_id)
+        first = chats.opening_words(session, conversation_id)
     if not conversation or conversation.title or not first:
         return
     try:

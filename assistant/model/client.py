@@ -33,7 +33,7 @@ def as_sent(messages: Messages) -> list[dict[str, str]]:
     return [{"role": message["role"], "content": printable(mask(message["content"]))} for message in messages]
 
 
-def _without_thinking(pieces: Iterable[str]) -> Iterator[str]:
+def _after_thinking(pieces: Iterable[str]) -> Iterator[str]:
     """Some servers leave reasoning at the start of the text, between think tags."""
     held, begun = "", False
     for piece in pieces:
@@ -45,6 +45,10 @@ def _without_thinking(pieces: Iterable[str]) -> Iterator[str]:
                 continue
             piece, begun = held, True
         yield piece
+
+
+def without_reasoning(reply: str) -> str:
+    return _UNOPENED_THINKING.sub("", reply).strip()
 
 
 def _looping(text: str) -> bool:
@@ -72,7 +76,7 @@ class Model:
                 reply += piece
                 if len(reply) > most_tokens and tokens(reply) > most_tokens:
                     raise ModelFailure("garbled", f"{self.name} wrote far more than it was asked for")
-        if answer := _UNOPENED_THINKING.sub("", reply).strip():
+        if answer := without_reasoning(reply):
             return answer
         raise ModelFailure("empty", f"{self.name} sent only its reasoning")
 
@@ -83,7 +87,7 @@ class Model:
         for tried in range(1, TRIES + 1):
             try:
                 with closing(self._call(messages, fields, purpose)) as pieces:
-                    for piece in _without_thinking(pieces):
+                    for piece in _after_thinking(pieces):
                         reply += piece
                         yield printable(piece)
                         if len(reply) // 200 != (len(reply) - len(piece)) // 200 and _looping(reply):

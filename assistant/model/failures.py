@@ -35,8 +35,8 @@ LONGEST_WAIT_SECONDS = 20
 
 
 class ModelFailure(TryLater):
-    def __init__(self, cause: Cause, what: str, *, retry_after: float | None = None) -> None:
-        super().__init__(f"{what.rstrip('. ')}. {_ADVICE[cause]}")
+    def __init__(self, cause: Cause, what: str, *, retry_after: float | None = None, advice: str = "") -> None:
+        super().__init__(f"{what.rstrip('. ')}. {advice or _ADVICE[cause]}")
         self.cause = cause
         # Set when another try within the same call is worth while.
         self.retry_after = retry_after
@@ -66,10 +66,14 @@ def from_error(where: str, status: int, body: object, key: str, retry_after: str
     detail = str(fields.get("message") or body)
     detail = " ".join(printable(mask(detail.replace(key, MASK) if len(key) > 3 else detail)).split())[:160]
     wait = float(retry_after) if retry_after.isdecimal() else 0.5
+    advice = "The provider is busy or failing; try again later." if cause == "down" else ""
+    if status == 402 or _NO_MONEY.search(str(body)):
+        advice = "Top up the balance, then run `steward status --check`."
     return ModelFailure(
         cause,
         f"{where} answered {'with an error' if status == 200 else status}: {detail}",
         retry_after=wait if cause == "down" and wait <= LONGEST_WAIT_SECONDS else None,
+        advice=advice,
     )
 
 

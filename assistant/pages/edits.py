@@ -16,6 +16,7 @@ from assistant.vault.properties import load_yaml, read_properties
 
 REVISION = "steward_revision"
 ANCHORS = 8
+_FOOTER = ("chart", "navigation")
 _REVISION_LINE = re.compile(rf"^{REVISION}:\s*[\"']?(\w+)", re.M)
 _LINK_TARGET = re.compile(r"\[\[[^\]|]{0,600}\|([^\]]{0,200})\]\]|\[([^\]]{0,200})\]\([^)]{0,900}\.md[^)]{0,600}\)")
 _CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7} .*?)?^={7}\n(.*?)^>{7} .*?$\n?", re.S | re.M)
@@ -103,21 +104,35 @@ def compare(ours: Sequence[PageLine], rows: Sequence[Row]) -> Edits:
     moved = {line.hash: n for n, line in enumerate(ours) if n not in taken}
     added: list[Addition] = []
     above: list[str] = []
+    section = ""
     for n, row in enumerate(rows):
         if n not in matched and row.hash in moved:
             matched[n] = moved.pop(row.hash)
-        if n in matched:
-            above = [] if row.is_property else [ours[matched[n]].stands_for[0], *above][:ANCHORS]
-        else:
-            added.append(Addition(text="\n" * row.gap + row.text, after=tuple(above), is_property=row.is_property))
+        if n not in matched:
+            text = "\n" * row.gap + row.text
+            added.append(Addition(text=text, after=tuple(above), is_property=row.is_property, section=section))
+            continue
+        if row.text.startswith("## "):
+            section, above = row.text, []
+        elif not row.text.lstrip().startswith(("-", "* ", "+", ">")):
+            section = ""
+        above = [] if row.is_property else [ours[matched[n]].stands_for[0], *above][:ANCHORS]
     taken = set(matched.values())
     return Edits(added, [line for n, line in enumerate(ours) if n not in taken], [ours[n] for n in sorted(taken)])
+
+
+def _with_sections(rows: Sequence[Row], added: Sequence[Addition]) -> list[Row]:
+    """A section of which only the user's lines are left keeps its heading, or they would fall under another."""
+    lacking = dict.fromkeys(a.section for a in added if a.section and all(row.text != a.section for row in rows))
+    end = next((n for n, row in enumerate(rows) if row.stands_for[-1] in _FOOTER), len(rows))
+    return [*rows[:end], *(_body_row(heading, True) for heading in lacking), *rows[end:]]
 
 
 def compose(
     rows: Sequence[Row], revision: str, added: Sequence[Addition], deleted: Collection[str]
 ) -> tuple[str, list[PageLine]]:
     """The file's text, and the lines of ours that are in it."""
+    rows = _with_sections(rows, added)
     overridden = {f"property {addition.text.partition(':')[0]}" for addition in added if addition.is_property}
     hidden = {*deleted, *overridden}
     shown = [row for row in rows if hidden.isdisjoint(row.stands_for)]

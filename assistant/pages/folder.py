@@ -7,7 +7,8 @@ from sqlmodel import Session, col, select
 
 from assistant.errors import StewardError
 from assistant.home import Home
-from assistant.pages import edits
+from assistant.memory import facts
+from assistant.pages import edits, ticks
 from assistant.pages.edits import Edits
 from assistant.pages.page import Draft
 from assistant.store import state
@@ -46,7 +47,7 @@ def claim(home: Home, *, take_over: bool = False) -> None:
     if owner and owner != own and not take_over:
         raise StewardError(
             f"{home.vault / home.settings.vault.folder} is written by another home. "
-            "Stop that one and run `steward init VAULT --take-over`."
+            "Stop that one and run `steward init VAULT --take-over`, or restore this home's lost database."
         )
     if owner != own:
         write_text(home.vault, home.page_path(OWNER_FILE), own + "\n")
@@ -62,10 +63,14 @@ def _adopt(home: Home) -> None:
         with suppress(Unreadable), home.db.write() as session:
             text = _read(home, name)
             rows, revision = edits.rows_of_file(text), edits.stated_revision(text)
-            if revision == edits.revision_of(rows) and not _revision(session, name, revision):
-                lines = [PageLine(hash=row.hash, stands_for=row.stands_for) for row in rows]
+            # Facts that this record lacks would be lost by a rewrite, and are not the user's own edits either.
+            holds_facts = name == facts.PAGE and any(row.text.startswith("- ") for row in rows)
+            if revision == edits.revision_of(rows) and not holds_facts and not _revision(session, name, revision):
+                # Boxes are read as if just typed: the user's ticks and additions may be in no other place.
+                ours = [row for row in rows if not (name == ticks.PAGE and ticks.is_task_box(row.text))]
+                lines = [PageLine(hash=row.hash, stands_for=row.stands_for) for row in ours]
                 session.add(Revision(page=name, name=revision, lines=lines))
-                session.merge(Page(name=name, seen=fingerprint(text), adopted=True))
+                session.merge(Page(name=name, seen=fingerprint(text) if ours == rows else "", adopted=True))
                 state.touch(session, "record")
 
 
@@ -87,7 +92,7 @@ def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
         if text.strip() and page.seen != fingerprint(text):
             _absorb(home, page, text, interpret)
     except Unreadable as cause:
-        fault = f"{path} was left as it is: it is {cause}. Move or delete it to get a new page."
+        fault = f"{path} is neither read nor written: it is {cause}. Move or delete it to get a new page."
     home.report(f"page {name}", fault)
     return fault is None
 

@@ -15,6 +15,7 @@ from assistant.pages.page import Draft, Line, links, wikilink
 from assistant.periods import DAY, Period
 from assistant.store.sources import InChat, Place, places
 from assistant.store.tables import EXTRACTIVE, Point
+from assistant.tasks.ledger import ledger
 from assistant.tasks.review import Entry, Review, review
 from assistant.text.dates import short_date, weekday_name
 from assistant.text.inert import inert
@@ -91,7 +92,9 @@ class SummaryPage:
         page.section(self.say("done"), self.tasks(found.done, MOST_DONE[kind]))
         stuck = [entry for entry in found.open if entry.task in found.stuck and kind != "day"]
         page.section(self.say("stuck"), self.tasks(stuck, MOST_OPEN[kind]))
-        carried = [entry for entry in found.open if entry not in stuck]
+        # Work that has not been touched since a holiday is left to the week's page.
+        back = ledger(self.home).back_since(self.period.start) if kind == "day" else date.min
+        carried = [e for e in found.open if e not in stuck and max(e.step.day, e.step.awaited_until) >= back]
         fresh = sum(entry.age == 0 for entry in carried) if kind == "day" else 0
         page.section(self.say("open"), self.tasks(carried, MOST_OPEN[kind] + min(fresh, 3)))
         page.section(self.say("dropped"), self.tasks(found.dropped, MOST_OPEN[kind]))
@@ -149,7 +152,7 @@ class SummaryPage:
             details += [self.say("age", n=age)] if age and not step.intention else []
             details += [self.say("due", date=step.due)] if step.due else []
             if not step.intention and step.planned and step.planned > min(self.period.end, self.until):
-                details.append(self.say("deferred", date=step.planned))
+                details.append(self.say("deferred" if task.deferrals else "scheduled", date=step.planned))
         aside = self.say("aside", text=self.say("list").join(details)) if details else ""
         text = inert(clip(step.text, LONGEST_TASK_TOKENS))
         return Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",))

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from assistant.home import Home
 from assistant.pages.edits import Edits
 from assistant.periods import DAY
-from assistant.planning.plan import Entry, plan_of, take_off
+from assistant.planning.plan import Entry, is_suggestion_id, plan_of, take_off
+from assistant.store import typed
 from assistant.tasks import decisions
 from assistant.tasks.decisions import NothingToChange
 from assistant.tasks.ledger import ledger
@@ -27,6 +28,8 @@ from assistant.vault.task_lines import BOX, TaskLine, TaskRules, read_task
 
 PAGE = "Today.md"
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
+# What closing a task adds to its line, which must not outlast a reopening.
+_CLOSING = re.compile(r"\s*(?:[✅❌] ?\d{4}-\d\d-\d\d|\[(?:completion|cancelled)::[^\]]*\])|~~")
 _ID = re.compile(r"\s\^t-([a-z0-9]+)")
 
 
@@ -58,18 +61,20 @@ class _Box(NamedTuple):
     # open, done, dropped or deferred.
     status: str
     line: TaskLine
+    typed: str
 
 
 def _read_box(text: str) -> _Box | None:
     item = _ITEM.match(text)
     if not item or not (box := BOX.match(text, item.end())):
         return None
-    line = read_task(mask(_ID.sub("", text[box.end() :])), TaskRules().status(box[1]))
+    words = _ID.sub("", text[box.end() :])
+    line = read_task(mask(words), TaskRules().status(box[1]))
     if not line or len(line.text) > decisions.LONGEST_TASK:
         return None
     id = _ID.search(text)
     status = line.status if line.status in CLOSED else "deferred" if box[1] == ">" else "open"
-    return _Box(id[1] if id else "", status, line)
+    return _Box(id[1] if id else "", status, line, _CLOSING.sub("", words).strip())
 
 
 @dataclass
@@ -87,8 +92,19 @@ class _Ticks:
                 self.take_new(box)
         elif was and (task := ledger(self.home).with_id(was.id)):
             self.take_changed(box, was, task)
+        elif task := ledger(self.home).with_id(box.id):
+            self.change_status(box, "open", task, None)
         else:
             self.take_new(box)
+
+    def keep_wording(self, box: _Box, parent: str | None) -> Task | None:
+        """`parent` is None for a box that is not nested."""
+        if task := ledger(self.home).with_text(box.line.text):
+            with self.home.db.write() as session:
+                key = squeeze(task.text)
+                under = "" if parent is None else typed.get(session, key).under or parent
+                typed.put(session, key, typed.Typed(box.typed if box.typed != task.text else "", under))
+        return task
 
     def take_new(self, box: _Box) -> None:
         home, line = self.home, box.line
@@ -97,7 +113,8 @@ class _Ticks:
             return  # An older revision holds this box still, although its task has been closed since.
         if not task or task.status in CLOSED or box.status == "open":
             day = self.day if box.status in CLOSED else None
-            decisions.add(home, line.text, until=line.dates.get("planned"), due=line.dates.get("due"), day=day)
+            until, due = line.dates.get("planned"), line.dates.get("due")
+            decisions.add(home, line.text, until=until, due=due, day=day, source=f"p{home.page_path(PAGE)}")
         if task := ledger(home).with_text(line.text):
             self.change_status(box, "open", task, None)
 
@@ -145,15 +162,23 @@ def _days(home: Home, text: str) -> tuple[date, date]:
     return plan_day, min(max(home.day_of(datetime.fromtimestamp(saved, UTC)), plan_day), today)
 
 
+def is_task_box(text: str) -> bool:
+    return (box := _read_box(text)) is not None and not is_suggestion_id(box.id)
+
+
 def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
     """Boxes become decisions. Returns the other edits, which stay on the page."""
     ticks = _Ticks(home, *_days(home, text))
     names = [line.stands_for[0].split() for line in edits.missing]
     changed = [Written(*name) for name in names if name[0] in ("box", "suggestion")]
     rest = []
+    # For each place on the page, the box that was last typed there, which what follows it belongs to.
+    newest: dict[tuple[str, ...], str] = {}
     for addition in edits.added:
+        typed_above = [f"reason {newest[addition.after]}"] if addition.after in newest else []
+        after = (*typed_above, *addition.after)
         if not (box := _read_box(addition.text)):
-            rest.append(addition)
+            rest.append(addition.model_copy(update={"after": after}))
             continue
         # Some plugins strip block ids, and then the words must do.
         was = next((w for w in changed if w.id == box.id or (not box.id and w.words == _words(box.line))), None)
@@ -162,6 +187,10 @@ def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
         # A tick for what is closed already changes nothing.
         with suppress(NothingToChange):
             ticks.take(box, was)
+        nested = addition.text.lstrip("\n")[0].isspace()
+        above = next((name.split()[1] for name in after if name.startswith(("box ", "reason "))), "")
+        if task := ticks.keep_wording(box, above if nested else None):
+            newest[addition.after] = task.id
     if changed:
         take_off(home, ticks.plan_day, [deleted.id for deleted in changed])
     # These come and go with the day's plan, so deleting one must not hide it for good.

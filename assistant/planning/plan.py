@@ -1,5 +1,6 @@
 """The day's plan: made once, then shown with what has happened to it since."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -61,6 +62,10 @@ def suggestion_id(text: str) -> str:
     return f"s{fingerprint(text)[:6]}"
 
 
+def is_suggestion_id(id: str) -> bool:
+    return bool(re.fullmatch(r"s[0-9a-f]{6}", id))
+
+
 def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
     """Make today's plan, and say so, unless there is one. A plan with no work in it does not stand in the way."""
     today = home.today()
@@ -114,7 +119,8 @@ def _wanted_on(plan: Plan, decided: Sequence[Decision], book: Ledger) -> list[Ta
         task
         for decision in decided
         if decision.action in ("add", "defer", "reopen")
-        and (decision.until or decision.due or plan.day) <= plan.day
+        # A box typed into the page stays there, whatever its date.
+        and ((decision.until or decision.due or plan.day) <= plan.day or decision.source.startswith("p"))
         and (task := book.find(decision.task, decision.text))
         and decision.id > removed.get(task.id, 0)
     ]

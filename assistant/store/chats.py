@@ -152,6 +152,16 @@ def first_message(session: Session, conversation_id: int) -> Message | None:
     return session.exec(query.limit(1)).first()
 
 
+def opening_words(session: Session, conversation_id: int) -> Message | None:
+    query = select(Message).where(Message.conversation_id == conversation_id, ~col(Message.refused))
+    return session.exec(query.order_by(col(Message.position)).limit(1)).first()
+
+
+def refused_rows(session: Session) -> set[int]:
+    found = sql(session, "SELECT conversation_id, position FROM message WHERE refused")
+    return {index.row_id(index.MESSAGE, *place) for place in found}
+
+
 def on_day(session: Session, day: date) -> Sequence[Message]:
     query = select(Message).where(Message.day == day)
     return session.exec(query.order_by(col(Message.conversation_id), col(Message.position))).all()

@@ -33,10 +33,11 @@ STEPS: list[str] = [
     CREATE TABLE message (
         id INTEGER PRIMARY KEY AUTOINCREMENT, conversation_id INTEGER NOT NULL REFERENCES conversation,
         position INTEGER NOT NULL, name TEXT NOT NULL, role TEXT NOT NULL, content TEXT NOT NULL,
-        time DATETIME NOT NULL, day DATE NOT NULL,
+        time DATETIME NOT NULL, day DATE NOT NULL, refused BOOLEAN NOT NULL DEFAULT 0,
         UNIQUE (conversation_id, position), UNIQUE (conversation_id, name)
     );
     CREATE INDEX message_day ON message (day, conversation_id, position);
+    CREATE INDEX message_refused ON message (conversation_id, position) WHERE refused;
 
     CREATE TABLE decision (
         id INTEGER PRIMARY KEY AUTOINCREMENT, day DATE NOT NULL, action TEXT NOT NULL, task TEXT NOT NULL,

@@ -45,6 +45,8 @@ class Addition(BaseModel, frozen=True):
     text: str
     after: tuple[str, ...]
     is_property: bool = False
+    # The heading of ours that it stands under, if any.
+    section: str = ""
 
 
 class Json(TypeDecorator[Any]):
@@ -93,6 +95,8 @@ class Message(SQLModel, table=True):
     content: str
     time: datetime
     day: date
+    # By a provider's moderation. It is kept, but sent no more: it would get every later prompt refused.
+    refused: bool = False
 
 
 class Decision(SQLModel, table=True):

@@ -5,7 +5,7 @@ from datetime import date
 
 from sqlmodel import Session, select
 
-from assistant.store import digests, notes, state
+from assistant.store import digests, notes, state, typed
 from assistant.store.notes import Line
 from assistant.store.tables import Decision, Digest, Plan
 from assistant.text.terms import squeeze
@@ -25,6 +25,8 @@ def hide(session: Session, note_id: int, lines: Sequence[Line]) -> None:
 
 
 def _forget_wordings(session: Session, keys: set[str]) -> None:
+    for key in keys:
+        typed.put(session, key, typed.Typed())
     for plan in session.exec(select(Plan)):
         plan.items = [item for item in plan.items if squeeze(item.title) not in keys]
     for decision in session.exec(select(Decision).where(Decision.action != "add")):

@@ -25,6 +25,7 @@ from assistant.vault.survey import brain_folder
 
 # From Friday to Monday. A longer gap between active days is time off.
 LONGEST_PAUSE_DAYS = 3
+HOLIDAY_DAYS = 7
 
 
 @dataclass(eq=False)
@@ -75,6 +76,11 @@ class Ledger:
         if found:
             raise StewardError(f"{name!r} fits {len(found)} tasks: {', '.join(t.id for t in found[:6])}. Give an id.")
         raise StewardError(f"There is no task {name!r}. `steward tasks --all` lists the ids.")
+
+    def back_since(self, day: date) -> date:
+        """The first active day after the last holiday before a day."""
+        days = self.active_days[: bisect_right(self.active_days, day)]
+        return next((b for b, a in pairwise(reversed(days)) if (b - a).days > HOLIDAY_DAYS), date.min)
 
     def days_carried(self, task: Task, day: date) -> int:
         """Its age on a day, with each stretch of time off counted as one day."""

@@ -191,7 +191,7 @@ class _Reader:
         return self.lines[row].rstrip() if 0 <= row < len(self.lines) else ""
 
     def pass_blank(self, row: int) -> None:
-        """A blank line ends what a label covers. An excluded one errs the other way, and keeps its whole list of logins."""
+        """A blank line ends what a label covers. An excluded one errs the other way, and keeps its logins."""
         self.in_callout = False
         if self.label_used and self.outline.sections[-1].level == LABEL_LEVEL:
             below = self.line_at(row + 1)
