@@ -16,7 +16,7 @@ from rich.text import Text
 STEWARD = Path(sys.executable).with_name("steward")
 SCENES = {
     "en": ["plan", "tasks done 'talk outline'", "search 'why did I drop tokio?' --budget 70"],
-    "zh": ["plan", "tasks defer 演示稿 后天", "search 为什么不用分布式锁 --budget 90"],
+    "zh": ["plan", "tasks defer 演示稿 后天", "search 为什么不用分布式锁 --budget 88"],
 }
 
 

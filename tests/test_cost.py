@@ -67,3 +67,11 @@ def test_two_runs_at_once_pay_for_each_digest_once(world, server):
         thread.join()
         home.db.close()
     assert len({request.last for request in server.requests}) == len(server.requests) == 4
+
+
+def test_a_days_chat_summary_is_background_work(world, server, steward):
+    world.say("I decided to keep the cache in Redis.")
+    world.later(days=1)
+    world.run()
+    assert "max_tokens" in server.asked("condense")[0].body
+    assert [row["purpose"] for row in steward("usage", "--json").json if row["day"] == "2026-03-12"] == ["chats"]

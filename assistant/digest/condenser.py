@@ -41,7 +41,7 @@ def numbered(home: Home, items: Sequence[Item]) -> str:
 class Condenser:
     home: Home
     model: Model
-    # "notes", "chat", "fold", "week" or "month".
+    # "notes", "chats", "fold", "week" or "month".
     purpose: str
     most: int
     # None when no facts are wanted.

@@ -13,11 +13,11 @@ from assistant.store import chats, digests, state
 from assistant.store.tables import EXTRACTIVE, Digest, Page, Point
 
 # Points in a digest, by part. With the tasks, a day must fit a phone screen.
-MOST_POINTS = {"notes": 7, "chat": 4, "week": 7, "month": 9}
+MOST_POINTS = {"notes": 7, "chats": 4, "week": 7, "month": 9}
 
 
 def parts_of(period: Period) -> tuple[str, ...]:
-    return ("notes", "chat") if period.kind == "day" else (period.kind,)
+    return ("notes", "chats") if period.kind == "day" else (period.kind,)
 
 
 def is_from_chat(point: Point) -> bool:
@@ -88,7 +88,7 @@ class Summaries:
         with self.home.db.read() as session:
             if name == "notes":
                 items = material.from_notes(session, period.start)
-            elif name == "chat":
+            elif name == "chats":
                 items = material.from_messages(chats.on_day(session, period.start))
             page = session.get(Page, period.page)
             items += material.corrections(page, period) if items else []

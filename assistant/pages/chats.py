@@ -23,7 +23,7 @@ def chat_draft(summaries: Summaries, day: date, also_cited: Collection[str] = ()
     """Vaults get synced and published, so only cited sentences go in unless the user asks for transcripts."""
     home = summaries.home
     whole = home.settings.vault.transcripts
-    cited = {source for point in summaries.part(Period.day(day), "chat").kept_points for source in point.sources}
+    cited = {source for point in summaries.part(Period.day(day), "chats").kept_points for source in point.sources}
     draft = Draft(chat_page(day), {"type": "steward-chat", "start": day})
     with home.db.read() as session:
         cited |= {*also_cited, *session.exec(select(Fact.source).where(Fact.day == day))}

@@ -17,7 +17,9 @@ def hide(session: Session, note_id: int, lines: Sequence[Line]) -> None:
         return
     state.put(session, "needs scrubbing", 1)
     for day in {date.fromisoformat(line.day) for line in lines if line.own and line.day}:
-        for digest in session.exec(select(Digest).where(Digest.start <= day, Digest.end >= day, Digest.part != "chat")):
+        for digest in session.exec(
+            select(Digest).where(Digest.start <= day, Digest.end >= day, Digest.part != "chats")
+        ):
             digests.erase(session, digest)
     numbers = {None, *(line.number for line in lines)}
     if keys := {mention.key for mention in notes.mentions_of(session, note_id) if mention.number in numbers}:
