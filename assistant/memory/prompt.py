@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
 
 from assistant.errors import StewardError
@@ -11,7 +12,7 @@ from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
 from assistant.memory.recall import Hit, recall
 from assistant.memory.today import notes_today, task_lists
-from assistant.model.client import as_sent, prompt_tokens
+from assistant.model.client import prompt_tokens, sendable
 from assistant.planning.brain import as_text, brain
 from assistant.planning.plan import plan_of
 from assistant.planning.stage import stage
@@ -19,7 +20,6 @@ from assistant.store import chats, index
 from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
-from assistant.text.masking import mask
 from assistant.text.tokens import clip, excerpt, tokens, within
 
 RULES_EVERY = 5
@@ -70,9 +70,11 @@ class _Builder:
         self.forgets = home.settings.memory.mode == "window"
         self.turns = list(held.turns)
         self.left_out: list[str] = []
+        # Every step of fitting weighs the whole prompt again, and masking is the slow part of that.
+        self.mask = cache(sendable)
         # Masked first, so that cutting cannot part a secret from what marks it as one.
-        self.masked_text = mask(text)
-        self.masked = {m.id: home.say("withheld") if m.refused else mask(m.content) for t in self.turns for m in t}
+        self.masked_text = self.mask(text)
+        self.masked = {m.id: home.say("withheld") if m.refused else self.mask(m.content) for t in self.turns for m in t}
         self.sections: dict[str, str] = {}
         self.shorten(int(self.budget * LONGEST_MESSAGE))
         self.read_sections(count)
@@ -138,7 +140,7 @@ class _Builder:
         said += [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]
         # A message that got no reply leaves two of one role in a row, which some providers refuse.
         runs = groupby(said, key=lambda pair: pair[0])
-        return as_sent([{"role": role, "content": "\n\n".join(text for _, text in run)} for role, run in runs])
+        return [{"role": role, "content": self.mask("\n\n".join(text for _, text in run))} for role, run in runs]
 
     def excess(self) -> int:
         return prompt_tokens(self.messages()) - self.budget

@@ -29,8 +29,12 @@ def prompt_tokens(messages: Messages) -> int:
     return sum(tokens(message["content"]) + 4 for message in messages)
 
 
+def sendable(text: str) -> str:
+    return printable(mask(text))
+
+
 def as_sent(messages: Messages) -> list[dict[str, str]]:
-    return [{"role": message["role"], "content": printable(mask(message["content"]))} for message in messages]
+    return [{"role": message["role"], "content": sendable(message["content"])} for message in messages]
 
 
 def _after_thinking(pieces: Iterable[str]) -> Iterator[str]:
