@@ -29,30 +29,34 @@ _QUOTE = """["'`“]?"""
 _CHAR = r"""(?:(?!["'`,;])[!-~０-９Ａ-Ｚａ-ｚ]|[,;](?=[!#-&(-~]))"""
 _HAS_DIGIT, _HAS_LETTER = (rf"(?={_CHAR}{{0,40}}?{kind})" for kind in (r"[\d@#$%]", "[a-z]"))
 # Each is a label, which stays, and a value. "token: 2000" and "the password is hashed" are study notes.
-_LABELLED = [
-    re.compile(f"({label}){value}", re.I)
-    for label, value in (
+# They stand under a hint that is many times quicker to look for, in lower-case text, than they are.
+_HINTED = {
+    r"pass[wpc]|pwd|pw\b(?<!\wpw)|pin\b(?<!\wpin)|密码|口令": (
         (_PASSWORD + _SIGN + '["“]', r'[^"”\n]{4,100}(?=["”])'),
         (_PASSWORD + _SIGN + _QUOTE, _CHAR + "{4,}+"),
         (_PASSWORD + _WORD + _QUOTE, _HAS_DIGIT + _CHAR + "{6,}+"),
+    ),
+    r"bearer |(?:secret|token|key|[密秘]钥|令牌|授权码)(?=.{0,100}?[:：=＝\d@#$%])": (
         (_TOKEN + _SIGN + _QUOTE, _CHAR + "{16,}+"),
         (f"{_TOKEN}(?:{_SIGN}|{_WORD}){_QUOTE}|bearer ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),
-        (r"\w@[\w.-]{1,60}\.[a-z]{2,9} / ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),
-        ("authorization: basic ", _CHAR + "{8,}+"),
-    )
-]
+    ),
+    " / ": ((r"\w@[\w.-]{1,60}\.[a-z]{2,9} / ", _HAS_DIGIT + _HAS_LETTER + _CHAR + "{8,}+"),),
+    "authorization: basic ": (("authorization: basic ", _CHAR + "{8,}+"),),
+}
+_LABELLED = {
+    re.compile(hint): [re.compile(f"({label}){value}", re.I) for label, value in kinds]
+    for hint, kinds in _HINTED.items()
+}
+_ANY_HINT = re.compile("|".join(_HINTED))
 _TABLE_RULE = re.compile(r"[ |:]*+-[ |:-]*+")
 _SECRET_COLUMN = re.compile(f"{_PASSWORD}s?", re.I)
-# Looking for the labels alone is many times quicker than the patterns above.
-_HINT = re.compile(
-    r"pass[wpc]|pw|pin\b| / |密码|口令|bearer |basic "
-    r"|(?:secret|token|key|[密秘]钥|令牌|授权码)(?=.{0,100}?[:：=＝\d@#$%])"
-)
 
 
 def _mask_labelled(line: str) -> str:
-    for labelled in _LABELLED if _HINT.search(line.lower()) else ():
-        line = labelled.sub(rf"\1{MASK}", line)
+    lower = line.lower()
+    for hint, patterns in _LABELLED.items():
+        for labelled in patterns if hint.search(lower) else ():
+            line = labelled.sub(rf"\1{MASK}", line)
     return line
 
 
@@ -77,6 +81,6 @@ def mask(text: str) -> str:
     text = _KEY.sub(MASK, text)
     if "://" in text:
         text = _IN_URL.sub(rf"\1{MASK}", text)
-    if _HINT.search(text.lower()):
+    if _ANY_HINT.search(text.lower()):
         text = "\n".join(map(_mask_labelled, _mask_columns(text.split("\n"))))
     return text
