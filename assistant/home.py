@@ -29,10 +29,16 @@ def check_places(folder: Path, settings: Settings) -> None:
 
 
 class Home:
-    def __init__(self, folder: Path, clock: Callable[[], datetime] | None = None, db: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        clock: Callable[[], datetime] | None = None,
+        db: Path | None = None,
+        settings: Settings | None = None,
+    ) -> None:
         self.folder = folder
         self.config = folder / "config.toml"
-        self.settings = check_settings(read_config(self.config), self.config)
+        self.settings = settings or check_settings(read_config(self.config), self.config)
         check_places(folder, self.settings)
         self.vault = self.settings.vault.path
         self.db = Database(db or folder / "steward.db")
@@ -84,6 +90,9 @@ class Home:
         """A value that is made again only when its version changes."""
         known = self._derived.get(name)
         if known is None or known[0] != version:
+            # The old one goes first, so that two ledgers are not held at once.
+            known = None
+            self._derived.pop(name, None)
             known = self._derived[name] = version, make()
         value: T = known[1]
         return value

@@ -13,6 +13,7 @@ from pathlib import Path
 from assistant.cli.new_home import set_up
 from assistant.home import Home
 from assistant.memory.prompt import build_prompt
+from assistant.pages import ticks
 from assistant.store import notes
 from benchmarks.measure import STEWARD, figure
 from benchmarks.stand_in import workshop
@@ -22,8 +23,13 @@ SAVES = 5
 
 
 def cpu_seconds(pid: int) -> float:
+    """With that of its children that have ended."""
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
+def has_child(pid: int) -> bool:
+    return subprocess.run(["pgrep", "-P", str(pid)], stdout=subprocess.DEVNULL).returncode == 0
 
 
 def megabytes(pid: int) -> float:
@@ -32,7 +38,7 @@ def megabytes(pid: int) -> float:
 
 def wait_for_rest(pid: int) -> None:
     before = -1.0
-    while (now := cpu_seconds(pid)) - before > 0.2:
+    while (now := cpu_seconds(pid)) - before > 0.2 or has_child(pid):
         before = now
         time.sleep(15)
 
@@ -51,11 +57,18 @@ def seconds_to_prompt(home: Home, sentence: str) -> float:
     return time.perf_counter() - began
 
 
+def tick_a_box(page: Path) -> None:
+    before, box, after = page.read_text("utf-8").partition("- [ ] ")
+    if not box:
+        raise SystemExit(f"{page.name} has no box to tick.")
+    page.write_text(f"{before}- [x] {after}", encoding="utf-8")
+
+
 def main(count: int = 10_000, seconds: int = 630) -> None:
     with workshop() as (folder, server):
         (folder / "vault").mkdir()
         models = {"chat.base_url": server.url, "chat.model": "chatter", "summary.model": "summariser"}
-        home = set_up(folder / "home", folder / "vault", {"language": "zh", **models})
+        home = set_up(folder / "home", folder / "vault", {"language": "zh", "plan.morning": "04:00", **models})
         write_vault(home.vault, count, home.today())
         with subprocess.Popen([STEWARD, "--home", home.folder, "daemon"], stderr=subprocess.DEVNULL) as daemon:
             try:
@@ -64,6 +77,9 @@ def main(count: int = 10_000, seconds: int = 630) -> None:
                 for _ in range(SAVES):
                     delays.append(seconds_to_prompt(home, f"我决定{prose.sentence()}"))
                     wait_for_rest(daemon.pid)
+                # Reading a tick has the daemon itself replay the ledger, and keep it.
+                tick_a_box(home.vault / home.page_path(ticks.PAGE))
+                wait_for_rest(daemon.pid)
                 before = cpu_seconds(daemon.pid)
                 time.sleep(seconds)
                 share, size = (cpu_seconds(daemon.pid) - before) / seconds, megabytes(daemon.pid)

@@ -36,8 +36,8 @@ def _within(span: timedelta, since: datetime | None, now: datetime) -> bool:
 class Daemon:
     """Decides, from the clock alone, whether to run now."""
 
-    def __init__(self, home: Home) -> None:
-        self.home = home
+    def __init__(self, home: Home, *, apart: bool = False) -> None:
+        self.home, self._apart = home, apart
         self._config = home.config.read_bytes()
         self._typed_at: datetime | None = None
         self._typing_seen: datetime | None = None
@@ -94,8 +94,9 @@ class Daemon:
 
     def _run(self, *, plan: bool, recent_only: bool) -> None:
         model, hold = self.home.model("summary"), self._failed_at is not None
+        options = Options(hold=hold, plan=plan, recent_only=recent_only, breather=BREATHER, apart=self._apart)
         try:
-            outcome = run(self.home, model, Options(hold=hold, plan=plan, recent_only=recent_only, breather=BREATHER))
+            outcome = run(self.home, model, options)
         except Exception:
             # With a full disk, say, the answer was not kept and would be paid for at every rescan.
             if model and model.paid_calls:
@@ -152,7 +153,7 @@ def serve(home: Home) -> None:
     try:
         home.db.verify()
         start_log(home.folder / "steward.log")
-        _loop(Daemon(home))
+        _loop(Daemon(home, apart=True))
     except KeyboardInterrupt:
         log.info("stopped")
     finally:

@@ -1,6 +1,8 @@
 """One run, which works like `make`: it asks what is missing or stale, and builds that."""
 
+from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from assistant import __version__
 from assistant.digest.summaries import Summaries
@@ -17,6 +19,7 @@ from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import list_notes
 
 from . import daily, monthly, plan, tidy, weekly
+from .apart import do_apart
 from .scope import KEPT_IN_MEMORY, find_scope, pages_until
 from .work import Lookout, Outcome, Work
 from .work import Options as Options
@@ -34,7 +37,7 @@ def run(home: Home, model: Model | None, options: Options | None = None, progres
         catch_up(home, progress, write=False)
         if options.write:
             folder.claim(home)
-        outcome = _build(home, model, options, progress)
+        outcome = _build_if_stale(home, model, options, progress)
         if options.write:
             _scrub(home)
         if syncs:
@@ -72,21 +75,27 @@ def _pull(home: Home, progress: Progress) -> list[str]:
     return written
 
 
-def _build(home: Home, model: Model | None, options: Options, progress: Progress) -> Outcome:
-    summaries, has_model = Summaries(home), model is not None
-    until = pages_until(home, summaries.today)
+def _build_if_stale(home: Home, model: Model | None, options: Options, progress: Progress) -> Outcome:
+    today = home.today()
+    until = pages_until(home, today)
     with home.db.read() as session:
         record, built, waiting = (state.get(session, name) for name in ("record", "built", "waiting"))
         # What waits for the model, or has just been excluded, may be of any age.
         recent_only = options.recent_only and not waiting and not state.get(session, "needs scrubbing")
-    situation = _situation(home, record, until, has_model)
+    situation = _situation(home, record, until, model is not None)
     unchanged = built in (situation, situation + _IN_PART * options.recent_only) and (options.hold or not waiting)
     planned = not options.plan or not plan.is_missing(home, until)
-    clock_went_back = until > summaries.today
+    clock_went_back = until > today
     if ((unchanged and planned) or clock_went_back) and not (options.since or options.rebuild):
         return Outcome(pending=waiting.split())
+    job = partial(_build, options=replace(options, recent_only=recent_only), record=record, progress=progress)
+    return do_apart(job, home, model) if options.apart else job(home, model)
 
-    work = Work(summaries, find_scope(summaries, has_model, options.since, recent_only=recent_only), model, options)
+
+def _build(home: Home, model: Model | None, options: Options, record: str, progress: Progress) -> Outcome:
+    summaries, has_model = Summaries(home), model is not None
+    scope = find_scope(summaries, has_model, options.since, recent_only=options.recent_only)
+    work = Work(summaries, scope, model, options)
     work.scope.save(home, record)
     _summarise(work, progress)
     plan.build(work)

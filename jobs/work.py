@@ -38,6 +38,8 @@ class Options:
     recent_only: bool = False
     # How long after a model's summary the same period may be paid for again.
     breather: timedelta = timedelta(0)
+    # Build in a process of its own, which takes its memory with it.
+    apart: bool = False
 
 
 @dataclass

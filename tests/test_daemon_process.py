@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -95,3 +96,29 @@ def test_a_signal_does_not_wait_for_the_model_and_the_work_is_left_pending(world
     assert daemon.process.wait(60) == 0
     over.set()
     assert world.run().summarised == 1
+
+
+def test_the_work_of_a_killed_daemon_ends_with_it(world, server, start):
+    asked, hung_up = threading.Event(), threading.Event()
+
+    def keep_alives():
+        asked.set()
+        try:
+            for _ in range(2400):
+                time.sleep(0.05)
+                yield ": keep-alive\n\n"
+        finally:
+            hung_up.set()
+
+    server.will("condense", Raw(keep_alives()))
+    daemon = start()
+    assert asked.wait(60)
+    daemon.process.kill()
+    assert hung_up.wait(60)
+    assert world.run().summarised == 1
+
+
+def test_an_error_in_the_work_is_logged_with_its_cause(world, server, start):
+    (world.folder / "prompts").mkdir(exist_ok=True)
+    (world.folder / "prompts/condense.md.j2").write_text("{{ unclosed")
+    start().logs("The template condense.md.j2 failed")

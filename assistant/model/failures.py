@@ -41,6 +41,10 @@ class ModelFailure(TryLater):
         # Set when another try within the same call is worth while.
         self.retry_after = retry_after
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickling would otherwise call __init__ with the message alone."""
+        return ModelFailure.__new__, (ModelFailure, *self.args), vars(self)
+
 
 def _cause(status: int, said: str) -> Cause:
     if status in (401, 402) or _NO_MONEY.search(said):
