@@ -96,6 +96,12 @@ def test_one_false_sentence_does_not_void_the_overview(summarise):
     assert texts(summary)[0] == "The import was timed."
 
 
+def test_a_reply_that_only_restates_tasks_does_not_push_out_the_users_own_lines(summarise):
+    summary = summarise("[1] overview: The import was timed.\n[4] plan: Move the billing tables")
+    assert texts(summary)[:2] == ["The import was timed.", "Move the billing tables"]
+    assert "I think the ORM hides too much detail." in texts(summary)
+
+
 def test_a_wrong_citation_is_moved_to_the_line_that_matches(summarise):
     point = summarise("[5] learned: The import took 42 seconds")["points"][0]
     assert point["sources"] == [{"path": "2026-03-10.md", "line": 3}]
@@ -112,7 +118,7 @@ def test_a_wrong_citation_is_moved_to_the_line_that_matches(summarise):
 )
 def test_faithful_chinese_paraphrase_survives(summarise, point):
     note = "向量数据库没有必要，服务器不够用。\n\n合并方案写完了：超出的对话每八轮总结一次。\n\n- 未完成–配置存储\n"
-    assert texts(summarise(point, note)) == [re.split("[:：]", point, maxsplit=1)[1].strip()]
+    assert texts(summarise(point, note))[0] == re.split("[:：]", point, maxsplit=1)[1].strip()
 
 
 def test_the_stewards_advice_and_a_pasted_prompt_never_become_the_users_view(world, server, steward):

@@ -92,11 +92,16 @@ class Condenser:
                 f for claim in claims if claim.kind in FACT_KINDS and known is not None and (f := checker.fact(claim))
             ]
             if facts or any(point.kind != EXCERPT for point in points) or reply.strip("。. ").lower() == "none":
-                if all(point.kind == "overview" for point in points):
-                    points += extract(items, self.most)
-                return Condensed(self._trimmed(points), facts)
+                return Condensed(self._trimmed(self._filled(points, items)), facts)
             why = ModelFailure("garbled", f"Nothing that {self.model.name} wrote passed the checks")
         raise why
+
+    def _filled(self, points: list[Point], items: Sequence[Item]) -> list[Point]:
+        """A reply that only restates tasks must not push out what the user wrote beside them."""
+        tasks = {source for item in items if item.kind in TASK_KINDS for source in item.sources}
+        if all(point.kind == "overview" or tasks.issuperset(point.sources) for point in points):
+            return points + extract(items, self.most)
+        return points
 
     def _trimmed(self, points: Sequence[Point]) -> list[Point]:
         overview = [point for point in points if point.kind == "overview"][:1]
