@@ -86,6 +86,9 @@ class Home:
             with self.db.write() as session:
                 state.report(session, about, text)
 
+    def drop_derived(self) -> None:
+        self._derived.clear()
+
     def derived(self, name: str, version: object, make: Callable[[], T]) -> T:
         """A value that is made again only when its version changes."""
         known = self._derived.get(name)

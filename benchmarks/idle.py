@@ -77,7 +77,7 @@ def main(count: int = 10_000, seconds: int = 630) -> None:
                 for _ in range(SAVES):
                     delays.append(seconds_to_prompt(home, f"我决定{prose.sentence()}"))
                     wait_for_rest(daemon.pid)
-                # Reading a tick has the daemon itself replay the ledger, and keep it.
+                # Reading a tick has the daemon itself replay the ledger.
                 tick_a_box(home.vault / home.page_path(ticks.PAGE))
                 wait_for_rest(daemon.pid)
                 before = cpu_seconds(daemon.pid)

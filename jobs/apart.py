@@ -23,6 +23,7 @@ Job = Callable[[Home, Model | None], Outcome]
 
 def do_apart(job: Job, home: Home, model: Model | None) -> Outcome:
     """As `job(home, model)` with the summary model, on the real clock."""
+    home.drop_derived()
     command, pipe = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"], subprocess.PIPE
     # One that says nothing may have paid for a call.
     answer: tuple[Outcome | str, int] = "The run was killed, perhaps for lack of memory.", 1

@@ -15,8 +15,8 @@ from assistant.errors import StewardError, TryLater
 from assistant.store.migrations import STEPS
 
 WAIT_SECONDS = 60
-# Holds the indexes that a first scan writes all over.
-CACHE_KB = 16_000
+# A first scan writes all over the indexes. More would speed it a little, and stay with a daemon for good.
+CACHE_KB = 4_000
 # Up to this size, reading the whole file adds too little to a command's start to be felt.
 ALWAYS_CHECKED_BYTES = 4_000_000
 _CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
