@@ -102,6 +102,29 @@ def test_a_reply_that_only_restates_tasks_does_not_push_out_the_users_own_lines(
     assert "I think the ORM hides too much detail." in texts(summary)
 
 
+@pytest.mark.parametrize("kind", ["progress", "done", "task", "learned"])
+def test_a_task_that_the_model_repeats_is_on_the_page_once(summarise, world, kind):
+    summarise(f"[5] {kind}: Fix the login timeout\n[1] learned: The import took 42 seconds")
+    page = (world.vault / "Steward/Daily/2026-03-10 summary.md").read_text("utf-8")
+    assert page.count("Fix the login timeout") == 1
+    assert "The import took 42 seconds" in page
+
+
+def test_a_week_whose_reply_only_restates_tasks_keeps_the_users_own_lines(world, server):
+    for day, text in (("09", "I decided to drop the ORM for plain SQL.\n"), ("10", NOTE)):
+        world.write(f"2026-03-{day}.md", text)
+
+    def only_the_task(request):
+        cited = [n for n, text in request.lines.items() if "billing" in text] if request.purpose == "condense" else []
+        return f"[{cited[0]}] task: Migrate the billing tables" if cited else "none"
+
+    server.answer = only_the_task
+    world.run()
+    page = (world.vault / "Steward/Weekly/2026-W11 summary.md").read_text("utf-8")
+    assert "I decided to drop the ORM for plain SQL." in page
+    assert page.count("Migrate the billing tables") == 1
+
+
 def test_a_wrong_citation_is_moved_to_the_line_that_matches(summarise):
     point = summarise("[5] learned: The import took 42 seconds")["points"][0]
     assert point["sources"] == [{"path": "2026-03-10.md", "line": 3}]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from assistant.digest.checks import FACT_KINDS, Checker, parse
 from assistant.digest.extractive import EXCERPT, TASK_KINDS, extract, weight
-from assistant.digest.material import Item, from_points
+from assistant.digest.material import Item, from_points, only_of_tasks
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
@@ -98,8 +98,7 @@ class Condenser:
 
     def _filled(self, points: list[Point], items: Sequence[Item]) -> list[Point]:
         """A reply that only restates tasks must not push out what the user wrote beside them."""
-        tasks = {source for item in items if item.kind in TASK_KINDS for source in item.sources}
-        if all(point.kind == "overview" or tasks.issuperset(point.sources) for point in points):
+        if all(point.kind == "overview" or only_of_tasks(point) for point in points):
             return points + extract(items, self.most)
         return points
 

@@ -11,6 +11,7 @@ from sqlmodel import Session
 from assistant.periods import Period
 from assistant.store import notes
 from assistant.store.chats import message_source
+from assistant.store.sources import row_of
 from assistant.store.tables import Message, Page, Point
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
@@ -109,6 +110,11 @@ def corrections(page: Page | None, period: Period) -> list[Item]:
 def hash_of(items: Sequence[Item]) -> str:
     """Leaves out labels and order, so that renaming a note or moving a line costs no call."""
     return fingerprint(*sorted((item.text, item.voice, item.kind, item.sources) for item in items))
+
+
+def only_of_tasks(point: Point) -> bool:
+    """Whether it cites no sentence. Only a sentence's source is numbered within its line."""
+    return all(source == row_of(source) for source in point.sources)
 
 
 def stands_for(point: Point) -> tuple[str, ...]:

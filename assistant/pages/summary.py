@@ -8,7 +8,7 @@ from datetime import date
 from functools import cached_property
 
 from assistant.digest.changes import changes_of_mind
-from assistant.digest.material import stands_for
+from assistant.digest.material import only_of_tasks, stands_for
 from assistant.digest.summaries import Summaries, is_from_chat
 from assistant.pages.chart import chart
 from assistant.pages.page import Draft, Line, links, wikilink
@@ -198,8 +198,7 @@ class SummaryPage:
         changes = changes_of_mind(self.summaries, self.period) if self.period.kind != "day" else []
         quoted = {item.text for change in changes for item in change}
         # A task's own line is on the page already, with its status from the ledger.
-        points = [p for p in self.points if p.kind != "overview" and p.text not in quoted]
-        points = [p for p in points if p.kind not in ("progress", "plan") or any("~" in source for source in p.sources)]
+        points = [p for p in self.points if p.kind != "overview" and p.text not in quoted and not only_of_tasks(p)]
         labelled = self.summaries.generator(self.period) != EXTRACTIVE
         opinions = [point for point in points if point.kind == "opinion"]
         for heading, chosen in (
