@@ -12,7 +12,7 @@ from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
 from assistant.memory.recall import Hit, recall
 from assistant.memory.today import notes_today, task_lists
-from assistant.model.client import prompt_tokens, sendable
+from assistant.model.client import prompt_tokens
 from assistant.planning.brain import as_text, brain
 from assistant.planning.plan import plan_of
 from assistant.planning.stage import stage
@@ -20,6 +20,7 @@ from assistant.store import chats, index
 from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
+from assistant.text.masking import sendable
 from assistant.text.tokens import clip, excerpt, tokens, within
 
 RULES_EVERY = 5

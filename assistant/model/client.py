@@ -11,7 +11,7 @@ from assistant.settings import PROVIDERS, Endpoint
 from assistant.store import state, usage
 from assistant.store.database import Database
 from assistant.store.tables import Call
-from assistant.text.masking import mask
+from assistant.text.masking import sendable
 from assistant.text.prose import printable
 from assistant.text.tokens import tokens
 
@@ -27,10 +27,6 @@ _UNOPENED_THINKING = re.compile(r"\A(?:(?!<think>).)*?</think>[ \t]*$", re.S | r
 
 def prompt_tokens(messages: Messages) -> int:
     return sum(tokens(message["content"]) + 4 for message in messages)
-
-
-def sendable(text: str) -> str:
-    return printable(mask(text))
 
 
 def as_sent(messages: Messages) -> list[dict[str, str]]:

@@ -4,8 +4,7 @@ import re
 from typing import Literal
 
 from assistant.errors import TryLater
-from assistant.text.masking import MASK, mask
-from assistant.text.prose import printable
+from assistant.text.masking import MASK, sendable
 
 Cause = Literal["down", "account", "rejected", "cap", "moderation", "overflow", "garbled", "empty"]
 
@@ -68,7 +67,7 @@ def from_error(where: str, status: int, body: object, key: str, retry_after: str
         status = int(fields["code"])
     cause = _cause(status, str(body))
     detail = str(fields.get("message") or body)
-    detail = " ".join(printable(mask(detail.replace(key, MASK) if len(key) > 3 else detail)).split())[:160]
+    detail = " ".join(sendable(detail.replace(key, MASK) if len(key) > 3 else detail).split())[:160]
     wait = float(retry_after) if retry_after.isdecimal() else 0.5
     advice = "The provider is busy or failing; try again later." if cause == "down" else ""
     if status == 402 or _NO_MONEY.search(str(body)):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from assistant.text.prose import printable
+
 MASK = "•••"
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,9}-----|\Z)", re.S
@@ -84,3 +86,7 @@ def mask(text: str) -> str:
     if _ANY_HINT.search(text.lower()):
         text = "\n".join(map(_mask_labelled, _mask_columns(text.split("\n"))))
     return text
+
+
+def sendable(text: str) -> str:
+    return printable(mask(text))
