@@ -131,17 +131,21 @@ def test_a_wrong_citation_is_moved_to_the_line_that_matches(summarise):
 
 
 @pytest.mark.parametrize(
-    "point",
+    ("point", "added"),
     [
-        "[1] decision: 不上向量检索，小服务器扛不住",
-        "【2】progress：八轮之外的内容改成每 8 轮合并一次",
-        "[3] blocker: 外部存储尚未配置好",
-        "[2,3] progress: 完成了合并方案，存储还没配置",
+        ("[1] decision: 不上向量检索，小服务器扛不住", []),
+        ("【2】progress：八轮之外的内容改成每 8 轮合并一次", []),
+        # It cites only a task, so the user's own lines follow it.
+        (
+            "[3] blocker: 外部存储尚未配置好",
+            ["向量数据库没有必要，服务器不够用。", "合并方案写完了：超出的对话每八轮总结一次。"],
+        ),
+        ("[2,3] progress: 完成了合并方案，存储还没配置", []),
     ],
 )
-def test_faithful_chinese_paraphrase_survives(summarise, point):
+def test_faithful_chinese_paraphrase_survives(summarise, point, added):
     note = "向量数据库没有必要，服务器不够用。\n\n合并方案写完了：超出的对话每八轮总结一次。\n\n- 未完成–配置存储\n"
-    assert texts(summarise(point, note))[0] == re.split("[:：]", point, maxsplit=1)[1].strip()
+    assert texts(summarise(point, note)) == [re.split("[:：]", point, maxsplit=1)[1].strip(), *added]
 
 
 def test_the_stewards_advice_and_a_pasted_prompt_never_become_the_users_view(world, server, steward):
