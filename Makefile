@@ -8,7 +8,7 @@ demo: .venv/base
 	@$(BIN)/steward demo .demo $(if $(SAMPLE),--language $(SAMPLE))
 
 test: .venv/dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 check: .venv/checks
 	$(BIN)/ruff check .

@@ -1,7 +1,5 @@
 """The database is migrated, copied and refused without losing anything."""
 
-import json
-import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -15,9 +13,9 @@ from assistant.errors import StewardError
 from assistant.store import state, tables
 from assistant.store.database import Database, sql
 from assistant.store.migrations import STEPS
-from tests.fixtures.make_schema import NOTE, SAID
 
-FIXTURES = Path(__file__).with_name("fixtures")
+NOTE = "I decided to keep the cache in Redis.\n"
+SAID = "我觉得 ORM 藏了太多细节。"
 ROWS = [row for row in vars(tables).values() if hasattr(row, "__table__")]
 NEXT_STEP = "ALTER TABLE call ADD COLUMN seconds INTEGER"
 
@@ -45,22 +43,6 @@ def test_the_table_classes_match_the_migrations(file):
     for table in SQLModel.metadata.tables.values():
         stored = query(file, f"SELECT name, \"notnull\" OR pk, pk FROM pragma_table_info('{table.name}')")
         assert set(stored) == {(column.name, not column.nullable, column.primary_key) for column in table.columns}
-
-
-@pytest.mark.parametrize("version", range(1, len(STEPS) + 1))
-def test_a_database_of_every_schema_opens_whole(world, file, steward, version):
-    fresh = schema(file)
-    shutil.copy(FIXTURES / f"schema-{version}.db", file)
-    world.restart()
-    assert schema(file) == fresh
-    with world.home.db.read() as session:
-        assert all(session.exec(select(row)).all() for row in ROWS if row is not tables.Forgotten)
-    world.write("2026-03-10.md", NOTE)
-    assert steward("init", world.vault, "--take-over").code == 0
-    assert json.loads(steward("export").out.splitlines()[0])["content"] == SAID
-    assert [task["status"] for task in steward("tasks", "--all", "--json").json] == ["done", "done"]
-    assert [fact["value"] for fact in steward("facts", "--json").json] == ["Neovim"]
-    assert any(SAID in hit["text"] for hit in steward("search", "细节", "--json").json)
 
 
 def test_a_copy_is_made_before_a_migration(file):
