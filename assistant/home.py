@@ -2,21 +2,22 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime
-from functools import cached_property
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from filelock import FileLock
 
-from assistant.errors import StewardError
+from assistant.errors import StewardError, TryLater
 from assistant.model.client import Model
 from assistant.model.prompts import Prompts
 from assistant.periods import day_of
-from assistant.settings import Settings, check_settings, read_config
-from assistant.store import state
+from assistant.settings import Settings, Vault, check_settings, read_config
+from assistant.store import excluded, state
 from assistant.store.database import Database
 from assistant.text.dates import short_date
 from assistant.text.language import say
+from assistant.vault.exclusions import Exclusions
 
 T = TypeVar("T")
 
@@ -38,12 +39,54 @@ class Home:
     ) -> None:
         self.folder = folder
         self.config = folder / "config.toml"
-        self.settings = settings or check_settings(read_config(self.config), self.config)
+        # What the file said when the settings were made from it.
+        self._configured = {} if settings else read_config(self.config)
+        self.settings = settings or check_settings(self._configured, self.config)
         check_places(folder, self.settings)
-        self.vault = self.settings.vault.path
+        # Why the saved settings are not in force, and whether that leaves it open what is excluded.
+        self.settings_fault = ""
+        self.exclusions_unclear = False
         self.db = Database(db or folder / "steward.db")
-        self.now = clock or (lambda: datetime.now(UTC))
+        self.clock = clock or (lambda: datetime.now(UTC))
+        # Set while the clock is known to be behind.
+        self.not_before: datetime | None = None
         self._derived: dict[str, tuple[object, Any]] = {}
+
+    def reload(self) -> None:
+        """Take up a changed `config.toml`. Wrong settings leave the old ones in force."""
+        values = None
+        try:
+            if (values := read_config(self.config)) != self._configured:
+                settings = check_settings(values, self.config)
+                check_places(self.folder, settings)
+                self.settings, self._configured = settings, values
+                self.drop_derived()
+            self.settings_fault, self.exclusions_unclear = "", False
+        except StewardError as error:
+            self.settings_fault = str(error)
+            self.exclusions_unclear = values is None or any(
+                values.get(name) != self._configured.get(name)
+                for name in ("vault", *(values.keys() - Settings.model_fields.keys()))
+            )
+
+    def check_may_send(self, gathered_under: Vault) -> None:
+        """Call right before text leaves. It may not if the user has excluded something since it was gathered."""
+        self.reload()
+        if self.exclusions_unclear:
+            raise StewardError(f"Nothing is sent while it is unclear what is excluded. {self.settings_fault}")
+        if self.settings.vault != gathered_under:
+            raise TryLater("The vault's settings changed a moment ago, so nothing was sent. Try again.")
+
+    def exclusions(self) -> Exclusions:
+        with self.db.read() as session:
+            return Exclusions(self.settings.vault, excluded.renamed(session))
+
+    @property
+    def vault(self) -> Path:
+        return self.settings.vault.path
+
+    def now(self) -> datetime:
+        return max(self.clock(), self.not_before) if self.not_before else self.clock()
 
     def day_of(self, moment: datetime) -> date:
         return day_of(moment, self.settings.timezone, self.settings.day_starts_at)
@@ -59,13 +102,15 @@ class Home:
     def page_path(self, name: str) -> str:
         return f"{self.settings.vault.folder}/{name}"
 
-    @cached_property
+    @property
     def prompts(self) -> Prompts:
-        return Prompts(self.folder, self.settings.language)
+        language = self.settings.language
+        return self.derived("prompts", language, lambda: Prompts(self.folder, language))
 
     def model(self, role: Literal["chat", "summary"]) -> Model | None:
         endpoint = self.settings.endpoint(role)
-        return Model(endpoint, self.db, self.today, self.settings.daily_token_cap) if endpoint else None
+        check = partial(self.check_may_send, self.settings.vault)
+        return Model(endpoint, self.db, self.today, self.settings.daily_token_cap, check) if endpoint else None
 
     def chat_model(self) -> Model:
         if model := self.model("chat"):

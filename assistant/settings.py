@@ -42,14 +42,16 @@ class Vault(Section):
     )
     daily_folder: str = Field(default="", description="Where daily notes are. Empty: found by their names, anywhere.")
     daily_format: str = Field(default="", description="Their Moment format, such as DD-MM-YYYY. Empty: detected.")
-    exclude: list[str] = Field(default=[], description="Folders, notes or glob patterns that are never read.")
+    exclude: list[str] = Field(default=[], description="Folders, notes or .gitignore patterns that are never read.")
     exclude_headings: list[str] = Field(
         default=[
             "密码",
             "账号",
             "帐号",
             "账户",
+            "帐户",
             "密钥",
+            "金钥",
             "password",
             "account",
             "credential",

@@ -15,7 +15,7 @@ from assistant.periods import DAY
 from assistant.planning.notify import send_due
 from assistant.planning.stage import moment_of
 from assistant.store import state
-from assistant.sync.scan import scan
+from assistant.sync.scan import follow_settings, scan
 
 from .log import described, log, start_log
 from .run import Options, run
@@ -38,7 +38,7 @@ class Daemon:
 
     def __init__(self, home: Home, *, apart: bool = False) -> None:
         self.home, self._apart = home, apart
-        self._config = home.config.read_bytes()
+        self._settings = home.settings
         self._typed_at: datetime | None = None
         self._typing_seen: datetime | None = None
         self._ran_at: datetime | None = None
@@ -52,13 +52,13 @@ class Daemon:
 
     def typed(self) -> None:
         """Something in the vault has changed. May be called from any thread."""
-        self._typed_at = self.home.now()
+        self._typed_at = self.home.clock()
 
     def step(self) -> None:
         with self.guarded("config"):
             self._reload()
-        home, now, typed_at = self.home, self.home.now(), self._typed_at
-        phase = home.today(), now >= moment_of(home, home.settings.plan.morning)
+        home, now, typed_at = self.home, self.home.clock(), self._typed_at
+        phase = home.today(), home.now() >= moment_of(home, home.settings.plan.morning)
         if self._failed_at and (not _within(self._pause, self._failed_at, now) or self._is_mended()):
             self._failed_at = self._ran_at = None
         due = typed_at != self._typing_seen or phase != self._phase or not _within(RESCAN, self._ran_at, now)
@@ -70,7 +70,9 @@ class Daemon:
                 self._run(plan=phase[1], recent_only=self._whole_run_on == phase[0])
                 self._whole_run_on = phase[0]
         with self.guarded("notify"):
-            send_due(home)
+            follow_settings(home)
+            if not home.exclusions_unclear:
+                send_due(home)
 
     def scan(self) -> None:
         with self.guarded("scan"):
@@ -78,13 +80,13 @@ class Daemon:
 
     def _reload(self) -> None:
         """Changed settings take effect at once. Wrong ones leave the old in force."""
-        config = self.home.config.read_bytes()
-        if config != self._config:
-            old, self.home = self.home, Home(self.home.folder, self.home.now)
-            old.db.close()
-            self._config, self._pause = config, timedelta(0)
+        self.home.reload()
+        if self.home.settings is not self._settings:
+            self._settings, self._pause = self.home.settings, timedelta(0)
             self._failed_at = self._ran_at = self._whole_run_on = None
             log.info("read the changed %s", self.home.config.name)
+        if self.home.settings_fault:
+            raise StewardError(self.home.settings_fault)
 
     def _is_mended(self) -> bool:
         """Whether the model has since answered a `run` or a `status --check`."""
@@ -114,10 +116,10 @@ class Daemon:
 
     def _back_off(self, failure: ModelFailure | None) -> None:
         home = self.home
-        self._failed_at, self._model_failed = home.now(), failure is not None
+        self._failed_at, self._model_failed = home.clock(), failure is not None
         if failure and failure.cause in ("account", "cap"):
             # A bad key, an empty balance or the cap will not mend itself before tomorrow.
-            self._pause = moment_of(home, home.settings.day_starts_at) + DAY - self._failed_at
+            self._pause = moment_of(home, home.settings.day_starts_at) + DAY - home.now()
         else:
             self._pause = min(max(2 * self._pause, FIRST_RETRY), LAST_RETRY)
 
@@ -171,7 +173,7 @@ def _loop(daemon: Daemon) -> None:
     def typed() -> None:
         daemon.typed()
         for name, job, delay in (("scan", daemon.scan, SCAN_AFTER), ("run", wake.set, RUN_AFTER)):
-            scheduler.add_job(job, "date", run_date=daemon.home.now() + delay, id=name, replace_existing=True)
+            scheduler.add_job(job, "date", run_date=daemon.home.clock() + delay, id=name, replace_existing=True)
 
     def stop(*_: object) -> None:
         # Every write is a transaction or a rename, so stopping at once is safe and need not wait for a model.

@@ -12,7 +12,7 @@ from assistant.memory.forget import Forgetting, erase
 from assistant.model.client import Model
 from assistant.pages import folder
 from assistant.store import state
-from assistant.sync import remote
+from assistant.sync import clock, remote
 from assistant.sync.catch_up import catch_up
 from assistant.sync.scan import Progress, quietly
 from assistant.text.fingerprint import fingerprint
@@ -21,7 +21,7 @@ from assistant.vault.files import list_notes
 from . import daily, monthly, plan, tidy, weekly
 from .apart import do_apart
 from .scope import KEPT_IN_MEMORY, find_scope, pages_until
-from .work import Lookout, Outcome, Work
+from .work import Lookout, Outcome, StartOver, Work
 from .work import Options as Options
 
 _JOBS = {"day": daily.build, "week": weekly.build, "month": monthly.build}
@@ -35,12 +35,14 @@ def run(home: Home, model: Model | None, options: Options | None = None, progres
         written = _pull(home, progress) if syncs else []
         # Writing is left to the jobs, so that a run with nothing to do need not replay the ledger.
         catch_up(home, progress, write=False)
+        if home.exclusions_unclear:
+            options = replace(options, hold=True)
         if options.write:
             folder.claim(home)
         outcome = _build_if_stale(home, model, options, progress)
         if options.write:
             _scrub(home)
-        if syncs:
+        if syncs and not home.exclusions_unclear:
             remote.push(home)
     outcome.written = list(dict.fromkeys(written + outcome.written))
     return outcome
@@ -85,14 +87,30 @@ def _build_if_stale(home: Home, model: Model | None, options: Options, progress:
     situation = _situation(home, record, until, model is not None)
     unchanged = built in (situation, situation + _IN_PART * options.recent_only) and (options.hold or not waiting)
     planned = not options.plan or not plan.is_missing(home, until)
-    clock_went_back = until > today
-    if ((unchanged and planned) or clock_went_back) and not (options.since or options.rebuild):
+    if unchanged and planned and not (options.since or options.rebuild):
         return Outcome(pending=waiting.split())
     job = partial(_build, options=replace(options, recent_only=recent_only), record=record, progress=progress)
     return do_apart(job, home, model) if options.apart else job(home, model)
 
 
 def _build(home: Home, model: Model | None, options: Options, record: str, progress: Progress) -> Outcome:
+    # The daemon's child process has not looked at the clock yet.
+    clock.check(home)
+    clock.note_reading(home)
+    leapt = model is not None and clock.has_leapt(home) and not (options.since or options.rebuild)
+    options = replace(options, hold=options.hold or leapt)
+    while True:
+        try:
+            outcome = _build_once(home, model, options, record, progress)
+        except StartOver:
+            options = replace(options, recent_only=False)
+            continue
+        told = f"The clock has jumped to {home.today()}. In case it is wrong, summaries wait for a run in an hour."
+        home.report("clock ahead", told if leapt and outcome.pending else None)
+        return outcome
+
+
+def _build_once(home: Home, model: Model | None, options: Options, record: str, progress: Progress) -> Outcome:
     summaries, has_model = Summaries(home), model is not None
     scope = find_scope(summaries, has_model, options.since, recent_only=options.recent_only)
     work = Work(summaries, scope, model, options)
@@ -122,7 +140,7 @@ def _summarise(work: Work, progress: Progress) -> None:
 
 def _situation(home: Home, record: str, until: date, has_model: bool) -> str:
     """All that the pages depend on. While it stays the same, a run has nothing to look at."""
-    stamps = list_notes(home.vault, (), home.settings.vault.folder).stamps
+    stamps = list_notes(home.vault, home.settings.vault.folder).stamps
     sizes = sorted((path, stamp.partition(":")[0]) for path, stamp in stamps.items())
     settings = home.settings.model_dump(exclude={"chat", "summary"})
     with home.db.read() as session:

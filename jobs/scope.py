@@ -35,7 +35,6 @@ class Scope:
         return sorted(filter(self.covers, periods), key=lambda period: (period.end, period.end - period.start))
 
     def covers(self, period: Period) -> bool:
-        """Days that are still to come can have pages too, written before the clock was set back."""
         return period.end >= self.recent_from and period.start <= self.until
 
     def allows_model(self, part: Part) -> bool:
@@ -68,8 +67,8 @@ def find_scope(summaries: Summaries, has_model: bool, since: date | None, *, rec
     earlier = [day for day in book.active_days if day < today][-backfill:] if backfill else []
     at_first_run = min([*earlier, today - backfill * DAY])
     with home.db.read() as session:
-        first = min(state.get_day(session, "pages from") or at_first_run, since or today)
-        model_from = min(state.get_day(session, "model from") or at_first_run, since or today)
+        first = min(state.get_day(session, "pages from") or at_first_run, since or date.max)
+        model_from = min(state.get_day(session, "model from") or at_first_run, since or date.max)
     summaries.first_day = first
     finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
     active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)

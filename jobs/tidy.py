@@ -7,7 +7,7 @@ from sqlmodel import col, select
 from assistant.pages import folder
 from assistant.pages.chats import chat_draft
 from assistant.periods import Period
-from assistant.store import digests, state
+from assistant.store import chats, digests, notes, state
 from assistant.store.tables import Digest, Fact
 
 from .work import Work
@@ -34,9 +34,17 @@ def _write_chat_pages(work: Work) -> list[str]:
 
 def _retire_pages(work: Work, wanted: set[str]) -> None:
     for name in folder.known_pages(work.home):
-        unwanted = "/" in name and name not in wanted and work.scope.covers(_period_of(name, work.scope.until))
+        unwanted = "/" in name and name not in wanted and _is_ours_to_tidy(work, _period_of(name, work.scope.until))
         if unwanted and folder.retire(work.home, name):
             work.outcome.written.append(name)
+
+
+def _is_ours_to_tidy(work: Work, period: Period) -> bool:
+    """A period that is still to come was written under another clock. It stays if anything happened in it."""
+    if period.start <= work.scope.until:
+        return work.scope.covers(period)
+    with work.home.db.read() as session:
+        return not any(day in period for day in notes.days_written(session) | chats.days_chatted(session))
 
 
 def _period_of(page: str, today: date) -> Period:
@@ -45,9 +53,12 @@ def _period_of(page: str, today: date) -> Period:
 
 def _erase_digests(work: Work) -> None:
     names = [period.name for period in work.scope.periods]
-    covered = Digest.end >= work.scope.recent_from, Digest.start <= work.scope.until
-    unused = select(Digest).where(col(Digest.period).not_in(names), *covered)
-    with work.home.db.write() as session:
-        for digest in session.exec(unused).all():
-            digests.erase(session, digest)
-            state.report(session, f"digest {digest.period} {digest.part}", None)
+    with work.home.db.read() as session:
+        query = select(Digest).where(col(Digest.period).not_in(names), Digest.end >= work.scope.recent_from)
+        unused = [(digest, Period.parse(digest.period, work.scope.until)) for digest in session.exec(query)]
+    for digest, period in unused:
+        if _is_ours_to_tidy(work, period) and not work.summaries.lacks_a_note(period):
+            with work.home.db.write() as session:
+                if stored := session.get(Digest, digest.id):
+                    digests.erase(session, stored)
+                state.report(session, f"digest {digest.period} {digest.part}", None)

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from sqlmodel import Session
+
 from assistant.digest.condenser import Condensed, Condenser
 from assistant.digest.summaries import MOST_POINTS, Part, Summaries
 from assistant.home import Home
@@ -15,6 +17,7 @@ from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
 from assistant.store import digests, state, usage
 from assistant.store.tables import EXTRACTIVE
+from assistant.sync.scan import scan
 from assistant.text.tokens import tokens
 
 from .scope import Scope
@@ -51,6 +54,10 @@ class Outcome:
     failure: ModelFailure | None = None
 
 
+class StartOver(Exception):
+    """Something was excluded after this run had read it."""
+
+
 class Work:
     """Each request does nothing when what it asks for is up to date."""
 
@@ -63,6 +70,19 @@ class Work:
         # Days that a model will soon summarise. Their week and month wait, so as not to be paid for twice.
         self._awaited: set[date] = set()
         self._outages = 0
+        if model:
+            model.before_sending = self._look_again
+
+    def _look_again(self) -> None:
+        """A run can take an hour, and what is excluded meanwhile must not go out in its next request."""
+        scan(self.home)
+        self.home.check_may_send(self.home.settings.vault)
+        with self.home.db.read() as session:
+            self._stop_if_excluded(session)
+
+    def _stop_if_excluded(self, session: Session) -> None:
+        if state.get(session, "exclusions") != self.summaries.exclusions_version:
+            raise StartOver
 
     def extract(self, part: Part) -> None:
         """Store the extractive digest if the input has changed. It stands until a model betters it."""
@@ -72,6 +92,11 @@ class Work:
             with self.home.db.write() as session:
                 part.stored = digests.save(session, part.period, part.name, part.hash, part.extracted, EXTRACTIVE)
                 state.report(session, _about(part), None)
+        elif part.stored and part.generator != EXTRACTIVE and not part.stored.inputs and part.inputs:
+            with self.home.db.write() as session:
+                # An edit that changed nothing in it has been made to one of its notes.
+                part.stored = session.merge(part.stored)
+                part.stored.inputs = part.inputs
 
     def condense(self, part: Part) -> None:
         """Have the model summarise a part, or note that it is pending."""
@@ -137,8 +162,9 @@ class Work:
     def _succeeded(self, part: Part, found: Condensed) -> None:
         assert self.model
         with self.home.db.write() as session:
+            self._stop_if_excluded(session)
             part.stored = digests.save(session, part.period, part.name, part.hash, found.points, self.model.name)
-            part.stored.asked, part.stored.attempts = self.home.now(), 0
+            part.stored.asked, part.stored.attempts, part.stored.inputs = self.home.now(), 0, part.inputs
             facts.save(session, found.facts)
             state.report(session, _about(part), None)
         self._outages = 0

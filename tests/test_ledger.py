@@ -12,6 +12,7 @@ from assistant.store.sources import InNote
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
 from assistant.tasks.mentions import Sighted
+from assistant.tasks.register import Register
 from assistant.tasks.replay import Replay
 from assistant.tasks.review import review
 from assistant.text.terms import squeeze
@@ -249,7 +250,7 @@ LINES = st.tuples(
 @settings(max_examples=150)
 @given(st.lists(st.lists(LINES, max_size=4), max_size=12))
 def test_every_mention_lands_on_one_task_and_only_a_tick_finishes_one(days):
-    replay = Replay({}, [march(n + 1) for n in range(len(days))], march(20))
+    replay = Replay(Register({}, {}), [march(n + 1) for n in range(len(days))], march(20))
     ticked = set()
     for n, lines in enumerate(days):
         day, sighted = march(n + 1), []

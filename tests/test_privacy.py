@@ -2,11 +2,16 @@
 
 import pytest
 
-from assistant.vault.files import is_excluded
+from assistant.settings import Vault
+from assistant.vault.exclusions import Exclusions
 from assistant.vault.note import Reading, read_note
 
 DAILY = "Diary/2026-03-10.md"
 PRIVATE = "I decided to sell the zanzibar flat.\n- [x] Call the zanzibar agent\n- [ ] Sign the zanzibar deed\n"
+
+
+def is_excluded(path, patterns):
+    return bool(Exclusions(Vault(path="/notes/vault", exclude=patterns), {}).pattern_for(path))
 
 
 def places_with(word, world, server, steward):

@@ -5,6 +5,7 @@ import re
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.model.failures import ModelFailure
+from assistant.sync.scan import follow_settings
 from assistant.text.masking import mask
 from assistant.text.prose import plain
 from assistant.text.tokens import clip
@@ -14,6 +15,7 @@ _FOUND = re.compile(r"^\W*?\[(\d{1,4})\]\W*contradiction\W+(.+)", re.M | re.I)
 
 def contradictions(home: Home, question: str, reply: str) -> list[str]:
     """Raises ModelFailure. The question counts too, since "it uses MySQL" names nothing that facts are found by."""
+    follow_settings(home)
     question, reply = clip(mask(question), 300), clip(mask(reply), 3000)
     known = facts.bearing_on(home, f"{question}\n{reply}", 800)
     if not known:

@@ -19,6 +19,7 @@ from assistant.store import chats, state
 from assistant.store.database import sql
 from assistant.store.tables import Conversation, Message
 from assistant.sync.catch_up import catch_up_if_possible
+from assistant.sync.scan import follow_settings
 from assistant.text.prose import printable
 
 LONGEST_MESSAGE_CHARACTERS = 2_000_000
@@ -48,13 +49,14 @@ class Chat:
     def look(self) -> str | None:
         """Take in the vault's changes and see that the day has its plan. Returns the problem, if any."""
         home = self.home
-        if self._next_look and home.now() < self._next_look:
+        if self._next_look and home.clock() < self._next_look:
+            follow_settings(home)
             return None
         problem = catch_up_if_possible(home)
         live.todays_plan(home, None)
         with home.db.read() as session:
             (notes,) = sql(session, "SELECT count(*) FROM note").fetchone()
-        self._next_look = home.now() + notes // 1000 * RESCAN_PAUSE_PER_1000_NOTES if notes >= 1000 else None
+        self._next_look = home.clock() + notes // 1000 * RESCAN_PAUSE_PER_1000_NOTES if notes >= 1000 else None
         return problem
 
     def prompt(self, text: str = "") -> Prompt:

@@ -13,6 +13,7 @@ from assistant.memory.topics import name_topic
 from assistant.model.client import Model
 from assistant.pages import live
 from assistant.store import chats
+from assistant.sync.scan import follow_settings
 
 LONGEST_PAUSE = timedelta(minutes=30)
 
@@ -57,6 +58,8 @@ class Upkeep:
             return wanted
 
     def _tend(self, wanted: set[int]) -> None:
+        # A fold is sent the known facts, and one may come from a note that was excluded during the reply.
+        follow_settings(self._home)
         home, model = self._home, self._home.model("summary")
         if not model or (self._paused_until and home.now() < self._paused_until):
             return

@@ -42,7 +42,7 @@ def forget(
     what: Annotated[list[str], typer.Argument(help="A fact's id, a conversation's, CONVERSATION/MESSAGE, or words.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
 ) -> None:
-    """Erase a fact, a message or a conversation."""
+    """Erase a fact, a task, a message or a conversation."""
     forget_after_preview(open_home(fresh=True), " ".join(what), yes=yes, hint="Add --yes to erase it.")
 
 
@@ -78,11 +78,16 @@ def backup(
     file: Annotated[Path | None, typer.Argument(help="By default, in the home's backups folder.")] = None,
 ) -> None:
     """Copy the database, even while it is in use."""
+    from assistant.store import backups
+
     home = open_home()
     name = f"steward-{home.now().astimezone(home.settings.timezone):%Y%m%d-%H%M%S}.db"
     target = (file / name if file.is_dir() else file) if file else home.folder / "backups" / name
     if file and target.exists():
         raise StewardError(f"{target} exists already. Name a new file.")
-    home.db.verify()
-    home.db.backup(target)
+    if target.resolve().is_relative_to(home.vault.resolve()):
+        raise StewardError(
+            f"{target} is inside the vault, where your unmasked chats would be synced. Name another place."
+        )
+    backups.make(home.db, target.absolute())
     show(str(target))

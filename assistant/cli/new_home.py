@@ -21,7 +21,7 @@ from assistant.importers.saving import save_chats
 from assistant.pages import folder as pages
 from assistant.periods import DAY
 from assistant.settings import check_settings, read_config
-from assistant.store import state
+from assistant.sync import clock, missing
 from assistant.text.language import LANGUAGES, language_of
 from assistant.vault.files import list_notes, read_text, write_text
 from assistant.vault.note import Unreadable
@@ -32,7 +32,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def _language(vault: Path) -> str:
-    stamps = list_notes(vault, ()).stamps
+    stamps = list_notes(vault).stamps
     texts = []
     for path in sorted(stamps)[:: len(stamps) // 40 + 1]:
         with suppress(Unreadable, FileNotFoundError):
@@ -69,9 +69,11 @@ def set_up(folder: Path, vault: Path, chosen: dict[str, Any], *, take_over: bool
     folder.chmod(0o700)
     config_file.save(file, text)
     home = Home(folder)
+    # A new vault may be an empty folder, which anywhere else is taken for a disk that is not mounted.
+    (home.vault / home.settings.vault.folder).mkdir(parents=True, exist_ok=True)
+    clock.confirm(home)
+    missing.confirm(home)
     pages.claim(home, take_over=take_over)
-    with home.db.write() as session:
-        state.put(session, "vault confirmed", 1)
     brain = brain_folder(home.settings.vault)
     if not (home.vault / brain).exists():
         write_text(home.vault, f"{brain}/{home.say('brain_name')}.md", home.say("brain_starter"))

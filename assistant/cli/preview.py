@@ -25,7 +25,7 @@ class Recorder(Model):
 def copy_of(home: Home) -> Iterator[Home]:
     with TemporaryDirectory(prefix="steward-") as folder:
         home.db.backup(Path(folder) / "steward.db")
-        copy = Home(home.folder, home.now, Path(folder) / "steward.db")
+        copy = Home(home.folder, home.clock, Path(folder) / "steward.db")
         try:
             yield copy
         finally:

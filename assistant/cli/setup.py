@@ -27,11 +27,11 @@ def init(
     chosen = {"language": language, "timezone": timezone, "chat.provider": provider, "chat.model": model}
     home = set_up(home_folder(), vault, chosen, take_over=take_over)
     # By names alone: no note enters the database before the user has had the chance to exclude it.
-    found = survey(home.settings.vault, home.today())
+    found = survey(home.exclusions(), home.today())
     settings, endpoint = home.settings, home.settings.endpoint("chat")
     lines = [
         *describe_vault(home, found, {}),
-        *found.days.problems,
+        *found.problems,
         f"Language {settings.language}, time zone {settings.timezone}.",
         "",
         f"Pages will be written to {home.vault / settings.vault.folder} and nowhere else in the vault.",

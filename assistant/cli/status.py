@@ -58,11 +58,11 @@ def _problems(home: Home, unreachable: str | None) -> list[str]:
 
 
 def _as_json(home: Home, found: Survey | None, stored: dict[str, Note]) -> dict[str, object]:
-    unread = {path: note.remark for path, note in stored.items() if note.role in ("ignored", "unreadable")}
+    unread = {path: note.remark for path, note in stored.items() if note.role == "ignored" or note.is_unreadable}
     skipped = (found.listing.skipped if found else {}) | unread
     return {
         "notes": count_notes(home, (path for path in stored if path not in unread)),
-        "daily_notes": sum(note.role == "daily" for note in stored.values()),
+        "daily_notes": sum(note.role == "daily" and not note.missing_since for note in stored.values()),
         "skipped": [{"path": path, "reason": reason} for path, reason in sorted(skipped.items())],
     }
 
@@ -75,12 +75,12 @@ def report_status(home: Home, *, check: bool, as_json: bool) -> bool:
     working, failing = _try_endpoints(home) if check else ([], [])
     wrong, pending = _problems(home, unreachable) + failing, jobs.run.pending(home)
     with home.db.read() as session:
-        stored = notes.all_notes(session)
+        stored = {p: n for p, n in notes.all_notes(session).items() if n.is_unreadable or not n.missing_since}
         (messages,) = sql(session, "SELECT count(*) FROM message").fetchone()
         spent = usage.background_tokens(session, home.today())
     found = None
     with suppress(StewardError):
-        found = survey(home.settings.vault, home.today())
+        found = survey(home.exclusions(), home.today())
     if as_json:
         show_json(_as_json(home, found, stored) | {"messages": messages, "pending": pending, "problems": wrong})
         return not failing

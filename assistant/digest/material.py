@@ -12,12 +12,13 @@ from assistant.periods import Period
 from assistant.store import notes
 from assistant.store.chats import message_source
 from assistant.store.sources import row_of
-from assistant.store.tables import Message, Page, Point
+from assistant.store.tables import Addition, Message, Page, Point
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask, sendable
 from assistant.text.prose import FENCED, plain, sentences, without_links
 from assistant.text.tokens import pieces
 from assistant.vault.blocks import pasted_rows
+from assistant.vault.note import Reading, Unreadable, read_note
 
 LONGEST_LINE_TOKENS = 400
 
@@ -100,11 +101,36 @@ def from_points(points: Iterable[Point], *, dated: bool = False) -> list[Item]:
     ]
 
 
-def corrections(page: Page | None, period: Period) -> list[Item]:
-    """What the user wrote into a period's page."""
-    lines = [line for added in (page.added if page else []) if not added.is_property for line in added.text.split("\n")]
-    texts = (plain(mask(re.sub(r"\[\[[^\]]*\|[↗←→][^\]]*\]\]", "", line))).lstrip("-*#> ") for line in lines)
+def corrections(page: Page | None, period: Period, exclude_headings: Sequence[str]) -> list[Item]:
+    """What the user wrote into a period's page, less what stands under an excluded heading."""
+    additions = [added for added in (page.added if page else []) if not added.is_property]
+    if not additions:
+        return []
+    private = under_excluded_headings(additions, exclude_headings)
+    # Masked together, since a table's heading row says which of the cells below it are secret.
+    lines = mask("\n".join(added.text for added in additions if added not in private)).split("\n")
+    texts = (plain(re.sub(r"\[\[[^\]]*\|[↗←→][^\]]*\]\]", "", line)).lstrip("-*#> ") for line in lines)
     return [Item(text, (), period.start, "correction") for text in texts if without_links(text)]
+
+
+def under_excluded_headings(additions: Sequence[Addition], exclude_headings: Sequence[str]) -> list[Addition]:
+    """Of the user's lines in one of our pages. They stay on the page, and nothing else reads them."""
+    places = list(dict.fromkeys(added.after for added in additions))
+    in_order = sorted((a for a in additions if not a.is_property), key=lambda added: places.index(added.after))
+    text, last_lines, section = "\n", [], ""
+    for added in in_order:
+        text += f"\n{added.section}" if added.section not in ("", section) else ""
+        text, section = f"{text}\n{added.text}", added.section
+        last_lines.append(text.count("\n") + 1)
+    try:
+        private = {line.number for line in read_note(text, Reading(exclude_headings=tuple(exclude_headings))).excluded}
+    except Unreadable:
+        return in_order
+    return [added for added, number in zip(in_order, last_lines, strict=True) if number in private]
+
+
+def fingerprint_of(item: Item) -> str:
+    return fingerprint(item.text, item.voice, item.kind, item.sources)
 
 
 def hash_of(items: Sequence[Item]) -> str:

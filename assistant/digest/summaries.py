@@ -9,7 +9,7 @@ from assistant.digest.extractive import extract, says_something
 from assistant.digest.material import Item
 from assistant.home import Home
 from assistant.periods import Period
-from assistant.store import chats, digests, state
+from assistant.store import chats, digests, notes, state
 from assistant.store.tables import EXTRACTIVE, Digest, Page, Point
 
 # Points in a digest, by part. With the tasks, a day must fit a phone screen.
@@ -33,14 +33,24 @@ class Part:
     items: list[Item]
     stored: Digest | None
     deleted: set[str]
+    # Whether a note with writing of these days is missing.
+    incomplete: bool
 
     @cached_property
     def hash(self) -> str:
         return material.hash_of(self.items)
 
+    @cached_property
+    def inputs(self) -> list[str]:
+        return sorted({material.fingerprint_of(item) for item in self.kept_items})
+
     @property
     def current(self) -> Digest | None:
-        return self.stored if self.stored and self.stored.hash == self.hash else None
+        """A model's digest outlasts the loss of input, so a missing note or a deleted point costs no call."""
+        stored = self.stored
+        if stored and stored.generator != EXTRACTIVE and stored.inputs:
+            return stored if set(stored.inputs).issuperset(self.inputs) else None
+        return stored if stored and stored.hash == self.hash else None
 
     @property
     def generator(self) -> str:
@@ -61,7 +71,17 @@ class Part:
 
     @property
     def points(self) -> list[Point]:
-        return self.current.points if self.current else self.extracted
+        if not (current := self.current):
+            return self.extracted
+        if current.hash == self.hash:
+            return current.points
+        present = {source for item in self.items for source in item.sources}
+        # An overview may speak of a missing note without citing it.
+        return [
+            p
+            for p in current.points
+            if present.issuperset(p.sources) and not (self.incomplete and p.kind == "overview")
+        ]
 
     @property
     def kept_items(self) -> list[Item]:
@@ -79,6 +99,9 @@ class Summaries:
         self.home, self.today = home, home.today()
         with home.db.read() as session:
             self.first_day = state.get_day(session, "pages from") or date.min
+            self.exclusions_version = state.get(session, "exclusions")
+            self.days_missing = notes.days_missing(session)
+        self._private = home.settings.vault.exclude_headings
         self._days: dict[tuple[Period, str], Part] = {}
 
     def part(self, period: Period, name: str) -> Part:
@@ -91,11 +114,15 @@ class Summaries:
             elif name == "chats":
                 items = material.from_messages(chats.on_day(session, period.start))
             page = session.get(Page, period.page)
-            items += material.corrections(page, period) if items else []
-            part = Part(period, name, items, digests.find(session, period, name), set(page.deleted if page else ()))
+            items += material.corrections(page, period, self._private) if items else []
+            stored, deleted = digests.find(session, period, name), set(page.deleted if page else ())
+        part = Part(period, name, items, stored, deleted, name != "chats" and self.lacks_a_note(period))
         if period.kind == "day":
             self._days[period, name] = part
         return part
+
+    def lacks_a_note(self, period: Period) -> bool:
+        return any(day in period for day in self.days_missing)
 
     def release(self, before: date) -> None:
         """Let go of earlier days, so that years of pages do not sit in memory together."""
@@ -129,4 +156,5 @@ class Summaries:
 
     def corrections(self, period: Period) -> list[str]:
         with self.home.db.read() as session:
-            return [item.text for item in material.corrections(session.get(Page, period.page), period)]
+            page = session.get(Page, period.page)
+        return [item.text for item in material.corrections(page, period, self._private)]

@@ -1,7 +1,7 @@
 """Facts from the user's own words: (subject, relation, value), dated and sourced."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -107,10 +107,10 @@ def _supersedes(new: Fact, old: Fact) -> bool:
     return not new.adds and not (_is_outright(new) and old.adds and old.day == new.day)
 
 
-def _timeline(session: Session) -> list[Known]:
+def _timeline(statements: Iterable[Fact]) -> list[Known]:
     found: list[Known] = []
     holding: dict[tuple[str, str], dict[str, Known]] = {}
-    for fact in sorted(session.exec(select(Fact)), key=_when_said):
+    for fact in sorted(statements, key=_when_said):
         values, value = holding.setdefault(_slot(fact), {}), squeeze(fact.value)
         if value not in values:
             for replaced in [old for old, known in values.items() if _supersedes(fact, known.first)]:
@@ -121,8 +121,17 @@ def _timeline(session: Session) -> list[Known]:
 
 
 def all_facts(home: Home) -> list[Known]:
+    def read() -> list[Known]:
+        stated = session.exec(select(Fact).where(col(Fact.deleted).is_(None)))
+        return _timeline(fact for fact in stated if resolve(session, fact.source))
+
     with home.db.read() as session:
-        return home.derived("facts", state.get(session, "facts"), lambda: _timeline(session))
+        return home.derived("facts", state.get(session, "facts"), read)
+
+
+def hidden_facts(session: Session) -> list[Known]:
+    """Those that are stored but not shown, because their line in `Facts.md` or their note is gone for now."""
+    return _timeline(fact for fact in session.exec(select(Fact)) if fact.deleted or not resolve(session, fact.source))
 
 
 def current_facts(home: Home) -> list[Known]:
@@ -170,25 +179,56 @@ def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     day = replacing.first.day if replacing else home.today()
     fact = Fact(subject=subject, relation=relation, value=value, adds=adds, day=day, source=f"p{home.page_path(PAGE)}")
     with home.db.write() as session:
+        # What is said now is the newer, even if the clock was ahead when the other value was given.
+        for later in session.exec(select(Fact).where(Fact.day > home.today())):
+            later.day = home.today() if _slot(later) == _slot(fact) else later.day
         session.add(fact)
         state.touch(session, "facts")
     return Known([fact])
 
 
-def retract(session: Session, known: Known, today: date) -> None:
+def _bars(statements: Sequence[Fact]) -> list[str]:
+    return [_forgotten_key(statements[0]), *(fingerprint("source", statement.source) for statement in statements)]
+
+
+def retract(session: Session, known: Known, today: date, *, for_good: bool = True) -> None:
     """Remove a fact so that reading its sources again does not bring it back."""
-    session.merge(Forgotten(key=_forgotten_key(known.first), day=today))
-    for statement in known.statements:
-        session.merge(Forgotten(key=fingerprint("source", statement.source), day=today))
-        if stored := session.get(Fact, statement.id):
+    for key in _bars(known.statements):
+        session.merge(Forgotten(key=key, day=today))
+    for stored in filter(None, (session.get(Fact, statement.id) for statement in known.statements)):
+        if for_good:
             session.delete(stored)
+        else:
+            stored.deleted = today
     state.touch(session, "facts")
+
+
+def restore(session: Session, ids: Collection[str]) -> set[str]:
+    """Bring back those of these facts that were retracted, but not for good. Returns their ids."""
+    deleted = sorted(session.exec(select(Fact).where(col(Fact.deleted).is_not(None))), key=_when_said)
+    found = [first for first in deleted if f"f{first.id}" in ids]
+    for first in found:
+        statements = [
+            fact for fact in deleted if (_slot(fact), squeeze(fact.value)) == (_slot(first), squeeze(first.value))
+        ]
+        for statement in statements:
+            statement.deleted = None
+        for bar in filter(None, (session.get(Forgotten, key) for key in _bars(statements))):
+            session.delete(bar)
+        session.flush()
+        state.touch(session, "facts")
+    return {f"f{first.id}" for first in found}
+
+
+def erase_deleted(session: Session, before: date) -> None:
+    for fact in session.exec(select(Fact).where(col(Fact.deleted) < before)).all():
+        session.delete(fact)
 
 
 def drop_unsourced(session: Session) -> None:
     """A fact goes with the line or the message that stated it."""
     for fact in session.exec(select(Fact)).all():
-        if not resolve(session, fact.source):
+        if not resolve(session, fact.source, even_missing=True):
             session.delete(fact)
             state.touch(session, "facts")
 

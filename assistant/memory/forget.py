@@ -1,25 +1,29 @@
-"""Erasing facts, turns and conversations from the database, with all that was derived from them."""
+"""Erasing facts, tasks, turns and conversations from the database, with all that was derived from them."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
+from assistant.memory.erasing import erase_note
 from assistant.memory.facts import Known
-from assistant.store import chats, digests, state
-from assistant.store.database import sql
+from assistant.store import backups, chats, digests, notes, state, typed
+from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
-from assistant.store.tables import Conversation, Decision, Digest, Forgotten, Message, Page, Plan
+from assistant.store.tables import Conversation, Decision, Forgotten, Message, Page, Plan
+from assistant.tasks.ledger import ledger
 from assistant.text.masking import mask
-from assistant.text.terms import content_terms, mentions
+from assistant.text.terms import caseless, content_terms, squeeze
 from assistant.text.tokens import clip
 
 MOST_SHOWN = 12
+Finder = Callable[[str], bool]
 
 
 @dataclass
@@ -28,9 +32,23 @@ class Forgetting:
     messages: list[Message] = field(default_factory=list)
     # Conversations that stay, but whose title holds the words.
     titled: list[Conversation] = field(default_factory=list)
+    # All the decisions about the tasks that go.
+    decisions: list[Decision] = field(default_factory=list)
+    # Notes that are missing, of which the record still has the words.
+    missing_notes: list[Note] = field(default_factory=list)
+    # Whether a text holds the words. It finds nothing if the target is an id.
+    holds: Finder = lambda text: False
     # Lines for the preview: what goes, and where the words stay.
     going: list[str] = field(default_factory=list)
     beyond_reach: list[str] = field(default_factory=list)
+
+
+def _finder(words: str) -> Finder:
+    """In any case and alphabet. An English word takes its plural along, but `Go` is not found in `good`."""
+    wanted = caseless(words).split()
+    form = r"\s+".join(map(re.escape, wanted))
+    pattern = re.compile(rf"(?<![a-z]){form}(?:e?s)?(?![a-z])" if "".join(wanted).isascii() else form)
+    return lambda text: bool(pattern.search(caseless(text)))
 
 
 def _whole_turns(session: Session, messages: Collection[Message]) -> list[Message]:
@@ -40,85 +58,112 @@ def _whole_turns(session: Session, messages: Collection[Message]) -> list[Messag
     return [message for turn in turns if any(m.id in ids for m in turn) for message in turn]
 
 
-def _containing(session: Session, text: str) -> list[Message]:
-    query = select(Message).where(col(Message.content).icontains(text, autoescape=True))
-    forms = (text, f"{text}s", f"{text}es")
-    return [message for message in session.exec(query) if any(mentions(message.content, form) for form in forms)]
+def _containing(session: Session, holds: Finder) -> list[Message]:
+    return [session.get_one(Message, id) for id, content in chats.contents(session) if holds(content)]
 
 
-def _select(session: Session, target: str, known: list[Known]) -> tuple[list[Known], list[Message], list[str]]:
-    """The facts and messages that a target names, and the words that the user wants gone."""
+def _named(session: Session, target: str, known: list[Known]) -> Forgetting | None:
+    """The fact, the conversation or the message that has this id."""
     if fact := next((fact for fact in known if fact.id == target), None):
         stated = (row_of(statement.source) for statement in fact.statements)
         said = [message for row in stated if row.startswith("m") and (message := session.get(Message, int(row[1:])))]
-        return [fact], said, [fact.first.value]
+        return Forgetting([fact], said)
     if conversation := chats.named(session, target):
-        return [], chats.after(session, conversation.id, 0), []
+        return Forgetting([], chats.after(session, conversation.id, 0))
     name, _, message_name = target.rpartition("/")
     named = select(Message).where(Message.name == message_name)
     if conversation := chats.named(session, name):
-        return [], list(session.exec(named.where(Message.conversation_id == conversation.id))), []
-    if not name and (found := session.exec(named).all()):
-        if len(found) > 1:
-            raise StewardError(
-                f"{len(found)} conversations have a message {target!r}. Give it as CONVERSATION/MESSAGE."
-            )
-        return [], list(found), []
-    if len(target) < 2:
+        return Forgetting([], list(session.exec(named.where(Message.conversation_id == conversation.id))))
+    found = [] if name else list(session.exec(named))
+    if len(found) > 1:
+        raise StewardError(f"{len(found)} conversations have a message {target!r}. Give it as CONVERSATION/MESSAGE.")
+    return Forgetting([], found) if found else None
+
+
+def _worded(session: Session, words: str, known: list[Known]) -> Forgetting:
+    if len(words) < 2:
         raise StewardError("Give an id, or at least two characters of the text to forget.")
-    about = [
-        fact for fact in known if mentions(f"{fact.first.subject} {fact.first.relation} {fact.first.value}", target)
-    ]
-    return about, _containing(session, target), [target]
+    holds = _finder(words)
+    holding = {id for id, text in notes.texts(session) if holds(text)}
+    return Forgetting(
+        facts=[fact for fact in known if holds(f"{fact.first.subject} {fact.first.relation} {fact.first.value}")],
+        messages=_containing(session, holds),
+        titled=[conversation for conversation in session.exec(select(Conversation)) if holds(conversation.title)],
+        missing_notes=[note for note in notes.all_notes(session).values() if note.missing_since and note.id in holding],
+        holds=holds,
+    )
+
+
+def _decisions(home: Home, session: Session, found: Forgetting) -> list[Decision]:
+    """A task that the user added goes whole, with its message or its words. One from a note only loses a new name."""
+    book, rows = ledger(home), set(map(chats.message_source, found.messages))
+    every = list(session.exec(select(Decision)))
+
+    def task_of(decision: Decision) -> object:
+        return book.find(decision.task, decision.text) or decision.text
+
+    def has_words(decision: Decision) -> bool:
+        return found.holds(f"{decision.text} {decision.other} {typed.get(session, squeeze(decision.text)).text}")
+
+    added = [decision for decision in every if decision.action == "add"]
+    worded = {task_of(decision) for decision in every if has_words(decision)}
+    going = {task_of(d) for d in added if d.source in rows or task_of(d) in worded}
+    # Erasing a tick of a task that stays in a note would reopen it.
+    return [d for d in every if task_of(d) in going or (d.action == "rename" and found.holds(d.other))]
 
 
 def _going(home: Home, session: Session, found: Forgetting) -> list[str]:
     lines = [f"fact {fact.id}: {fact.text(home)}" for fact in found.facts]
+    lines += [f"task: {decision.text}" for decision in found.decisions if decision.action == "add"]
+    lines += [f"task name: {decision.other}" for decision in found.decisions if decision.action == "rename"]
+    lines += [f"what is kept of the missing note {note.path}" for note in found.missing_notes]
     lines += [f"title of {conversation.name}: {conversation.title}" for conversation in found.titled]
     for message in found.messages[:MOST_SHOWN]:
         text = clip(" ".join(mask(message.content).split()), 40)
         lines.append(f"message {place_of(session, message)} ({message.day}, {message.role}): {text}")
     more = len(found.messages) - MOST_SHOWN
-    return lines + [f"and {more} more messages"] * (more > 0)
+    return list(dict.fromkeys(lines)) + [f"and {more} more messages"] * (more > 0)
 
 
-def _beyond_reach(home: Home, session: Session, found: Forgetting, words: list[str]) -> list[str]:
-    rows, lines = set(map(chats.message_source, found.messages)), []
+def _beyond_reach(home: Home, session: Session, found: Forgetting, words: str) -> list[str]:
+    holds, said = _finder(words) if words else found.holds, {message.content for message in found.messages}
     sources = places(session, (statement.source for fact in found.facts for statement in fact.statements))
-    paths = {place.path for place in sources if isinstance(place, InNote) and place.line}
-    for word in words:
-        query = "SELECT path FROM line JOIN note ON note.id = line.id >> 22 WHERE instr(lower(text), lower(?))"
-        paths |= {path for (path,) in sql(session, query, word)}
-        edited = (page for page in session.exec(select(Page)) if any(mentions(a.text, word) for a in page.added))
+    paths, lines = {place.path for place in sources if isinstance(place, InNote) and place.line}, []
+    if words:
+        holding = {id for id, text in notes.texts(session) if holds(text)}
+        paths |= {n.path for n in notes.all_notes(session).values() if n.id in holding and not n.missing_since}
+        edited = (page for page in session.exec(select(Page)) if any(holds(added.text) for added in page.added))
         paths |= {home.page_path(page.name) for page in edited}
-        if others := [m for m in _containing(session, word) if chats.message_source(m) not in rows]:
-            lines.append(f"{len(others)} other messages mention {word!r}; forget those words to erase them")
+        if others := [message for message in _containing(session, holds) if message.content not in said]:
+            lines.append(f"{len(others)} other messages mention {words!r}; forget those words to erase them")
         added = session.exec(select(Decision).where(Decision.action == "add"))
-        lines += [f"the task {d.text!r}" for d in added if mentions(d.text, word) and d.source not in rows]
-    return [
-        *lines,
-        f"your own notes{': ' + ', '.join(sorted(paths)[:MOST_SHOWN]) if paths else ''}",
-        "backups, exports, the vault's git history and sync copies, and what a provider has kept",
-    ]
+        lines += [f"the task {d.text!r}" for d in added if holds(d.text) and d not in found.decisions]
+    lines += [f"your own notes: {', '.join(sorted(paths)[:MOST_SHOWN])}"] if paths else []
+    copies = backups.holding(home.db, lambda text: holds(text) if words else text in said)
+    return lines + [f"the backup {file}" for file in copies]
 
 
 def preview(home: Home, target: str) -> Forgetting:
-    """`target` is a fact's id, a conversation's, `conversation/message`, or words that they hold."""
+    """`target` is a fact's id, a conversation's, `conversation/message`, or words that they or a task hold."""
     known, target = facts.all_facts(home), target.strip()
     with home.db.read() as session:
-        chosen, messages, words = _select(session, target, known)
-        titled = session.exec(select(Conversation).where(col(Conversation.title).icontains(target, autoescape=True)))
-        found = Forgetting(chosen, _whole_turns(session, messages))
-        found.titled = [
-            conversation for conversation in titled if target in words and mentions(conversation.title, target)
-        ]
-        if not found.facts and not found.messages and not found.titled:
-            raise StewardError(
-                f"No fact, message or conversation matches {target!r}. Try `steward search` or `steward facts`."
-            )
+        known = [*known, *facts.hidden_facts(session)]
+        named = _named(session, target, known)
+        found = named or _worded(session, target, known)
+        words = target if not named else found.facts[0].first.value if found.facts else ""
+        found.messages = _whole_turns(session, found.messages)
+        found.decisions = _decisions(home, session, found)
         rows = set(map(chats.message_source, found.messages))
-        found.facts += [k for k in known if k not in chosen and all(row_of(s.source) in rows for s in k.statements)]
+        found.facts += [
+            k for k in known if k not in found.facts and all(row_of(s.source) in rows for s in k.statements)
+        ]
         found.going, found.beyond_reach = _going(home, session, found), _beyond_reach(home, session, found, words)
+    if not found.going:
+        where = f"It is only in {'; '.join(found.beyond_reach)}." if found.beyond_reach else "Try `steward search`."
+        raise StewardError(f"No fact, task, message or conversation matches {target!r}. {where}")
+    found.beyond_reach.append(
+        "exports, other backups, the vault's git history and sync copies, and what a provider has kept"
+    )
     return found
 
 
@@ -130,16 +175,18 @@ def erase(home: Home, found: Forgetting) -> None:
             facts.retract(session, fact, today)
         for conversation in filter(None, (session.get(Conversation, known.id) for known in found.titled)):
             conversation.title = ""
+        for note in notes.all_notes(session).values():
+            if note in found.missing_notes:
+                erase_note(session, note)
         # A summary may have any of its input in any of its points, so those of these days go whole.
-        days = {message.day for message in messages}
-        for digest in session.exec(select(Digest).where(Digest.part != "notes")).all():
-            if any(digest.start <= day <= digest.end for day in days):
+        for digest in digests.covering(session, {message.day for message in messages}):
+            if digest.part != "notes":
                 digests.erase(session, digest)
-        _erase_tasks(session, set(map(chats.message_source, messages)))
+        _erase_tasks(session, found, set(map(chats.message_source, messages)))
         for id, own in groupby(messages, lambda message: message.conversation_id):
             _erase_from(session, session.get_one(Conversation, id), list(own), today)
         facts.drop_unsourced(session)
-        state.touch(session, "digests", "record")
+        state.touch(session, "tasks", "digests", "record")
         state.put(session, "needs scrubbing", 1)
 
 
@@ -161,15 +208,17 @@ def _erase_from(session: Session, conversation: Conversation, messages: list[Mes
         conversation.folded, conversation.points = min(before_today, conversation.folded), []
 
 
-def _erase_tasks(session: Session, rows: set[str]) -> None:
-    """A task that was added by an erased message goes with it. Other decisions only lose their source."""
-    decisions = session.exec(select(Decision)).all()
-    texts = {decision.text for decision in decisions if decision.source in rows and decision.action == "add"}
-    for decision in decisions:
-        if decision.text in texts:
+def _erase_tasks(session: Session, found: Forgetting, rows: set[str]) -> None:
+    """A decision that stays loses an erased message as its source, and the words, since it names its task by id."""
+    going, wordings = {decision.id for decision in found.decisions}, set()
+    for decision in session.exec(select(Decision)).all():
+        if decision.id in going:
+            wordings |= {decision.other} if decision.action == "rename" else {decision.text}
             session.delete(decision)
-        elif decision.source in rows:
-            decision.source = ""
-    for plan in session.exec(select(Plan)) if texts else ():
-        plan.items = [item for item in plan.items if item.title not in texts]
-    state.touch(session, "tasks", "record")
+        else:
+            decision.source = "" if decision.source in rows else decision.source
+            decision.text = "" if found.holds(decision.text) else decision.text
+    for text in wordings:
+        typed.put(session, squeeze(text), typed.Typed())
+    for plan in session.exec(select(Plan)) if wordings else ():
+        plan.items = [item for item in plan.items if item.title not in wordings]

@@ -58,8 +58,12 @@ def _looping(text: str) -> bool:
 
 
 class Model:
-    def __init__(self, endpoint: Endpoint, db: Database, today: Callable[[], date], cap: int) -> None:
+    def __init__(
+        self, endpoint: Endpoint, db: Database, today: Callable[[], date], cap: int, before_sending: Callable[[], None]
+    ) -> None:
         self.name = endpoint.model
+        # Raises if the request may hold text that has been excluded since it was put together.
+        self.before_sending = before_sending
         self.paid_calls = 0
         self._endpoint, self._db, self._today, self._cap = endpoint, db, today, cap
 
@@ -85,6 +89,7 @@ class Model:
         fields = {} if purpose in usage.FOREGROUND else self._background_limits(messages)
         reply = ""
         for tried in range(1, TRIES + 1):
+            self.before_sending()
             try:
                 with closing(self._call(messages, fields, purpose)) as pieces:
                     for piece in _after_thinking(pieces):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import date
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from assistant.digest import material
 from assistant.digest.summaries import Summaries
@@ -26,7 +26,7 @@ def chat_draft(summaries: Summaries, day: date, also_cited: Collection[str] = ()
     cited = {source for point in summaries.part(Period.day(day), "chats").kept_points for source in point.sources}
     draft = Draft(chat_page(day), {"type": "steward-chat", "start": day})
     with home.db.read() as session:
-        cited |= {*also_cited, *session.exec(select(Fact.source).where(Fact.day == day))}
+        cited |= {*also_cited, *session.exec(select(Fact.source).where(Fact.day == day, col(Fact.deleted).is_(None)))}
         cited |= set(session.exec(select(Decision.source).where(Decision.day == day)))
         rows = set(map(row_of, cited))
         for message in chats.on_day(session, day):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 from frontmatter.default_handlers import YAMLHandler
@@ -16,9 +17,12 @@ from assistant.vault.properties import load_yaml, read_properties
 
 REVISION = "steward_revision"
 ANCHORS = 8
+START_CHARACTERS = 3
 _FOOTER = ("chart", "navigation")
 _REVISION_LINE = re.compile(rf"^{REVISION}:\s*[\"']?(\w+)", re.M)
 _LINK_TARGET = re.compile(r"\[\[[^\]|]{0,600}\|([^\]]{0,200})\]\]|\[([^\]]{0,200})\]\([^)]{0,900}\.md[^)]{0,600}\)")
+# A block id is the last thing in a task's or a fact's line.
+_WHOLE = re.compile(r" \^(?:f\d+|t-\w{4,})\Z")
 _CONFLICT = re.compile(r"^<{7} .*?\n(.*?)(?:^\|{7} .*?)?^={7}\n(.*?)^>{7} .*?$\n?", re.S | re.M)
 
 
@@ -28,6 +32,13 @@ class Row(NamedTuple):
     is_property: bool = False
     gap: bool = False
     stands_for: tuple[str, ...] = ()
+
+    @property
+    def start(self) -> str:
+        return fingerprint(self.text.strip()[:START_CHARACTERS])[:2]
+
+    def as_line(self) -> PageLine:
+        return PageLine(hash=self.hash, stands_for=self.stands_for, start=self.start)
 
 
 def _property_row(block: str) -> Row:
@@ -121,6 +132,19 @@ def compare(ours: Sequence[PageLine], rows: Sequence[Row]) -> Edits:
     return Edits(added, [line for n, line in enumerate(ours) if n not in taken], [ours[n] for n in sorted(taken)])
 
 
+def is_cut_short(text: str, ours: Sequence[PageLine]) -> bool:
+    """Whether a file breaks off within one of our lines, as it does while a sync tool is still writing it."""
+    *rows, last = rows_of_file(text) or [Row("", "")]
+    if text.endswith("\n") or last.is_property or any(line.hash == last.hash for line in ours) or _WHOLE.search(text):
+        return False
+    hashes = {row.hash for row in rows}
+    unseen = list(takewhile(lambda line: line.hash not in hashes, reversed(ours)))
+    if len(unseen) == 1 and len(last.text.strip()) >= START_CHARACTERS:
+        # The user may have replaced our last line with one of their own.
+        return unseen[0].start in ("", last.start)
+    return bool(unseen)
+
+
 def _with_sections(rows: Sequence[Row], added: Sequence[Addition]) -> list[Row]:
     """A section of which only the user's lines are left keeps its heading, or they would fall under another."""
     lacking = dict.fromkeys(a.section for a in added if a.section and all(row.text != a.section for row in rows))
@@ -148,7 +172,7 @@ def compose(
         lines += ["\n" * row.gap + row.text] if hidden.isdisjoint(row.stands_for) else []
         lines += below[n]
     text = "\n".join(["---", *head, f"{REVISION}: {revision}", "---", "\n".join(lines).lstrip("\n"), ""])
-    return text, [PageLine(hash=row.hash, stands_for=row.stands_for) for row in shown]
+    return text, [row.as_line() for row in shown]
 
 
 def says_the_same(first: str, second: str) -> bool:

@@ -1,14 +1,16 @@
 """`Facts.md`, where editing or deleting a line corrects the memory."""
 
 import re
+from collections.abc import Iterable
 
+from assistant.digest.material import under_excluded_headings
 from assistant.errors import UsageError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.pages.edits import Edits
 from assistant.pages.page import Draft, Line, links
 from assistant.store.sources import InNote, resolve
-from assistant.store.tables import Addition
+from assistant.store.tables import Addition, PageLine
 from assistant.text.inert import inert
 from assistant.text.terms import squeeze
 
@@ -43,23 +45,31 @@ def _statement(addition: Addition) -> str:
     return _DATES.sub(r"\1", text, count=1) if linked or _ID.search(addition.text) else text
 
 
+def _ids(lines: Iterable[PageLine]) -> list[str]:
+    return [name.split()[1] for line in lines if (name := line.stands_for[0]).startswith("fact ")]
+
+
 def read_corrections(home: Home, edits: Edits, text: str) -> Edits:
+    typed = [id[1] for addition in edits.added if (id := _ID.search(addition.text))]
+    with home.db.write() as session:
+        facts.restore(session, {*_ids(edits.kept), *typed})
     known = {fact.id: fact for fact in facts.all_facts(home)}
-    names = [line.stands_for[0].split() for line in edits.missing]
-    gone = {name[1]: known[name[1]] for name in names if name[0] == "fact" and name[1] in known}
-    rest = []
+    gone = {id: known[id] for id in _ids(edits.missing) if id in known}
+    private, rest = under_excluded_headings(edits.added, home.settings.vault.exclude_headings), []
     for addition in edits.added:
         said, id = _statement(addition), _ID.search(addition.text)
-        old = gone.get(id[1]) if id else None
+        old = known.get(id[1]) if id else None
         if old and squeeze(said) == squeeze(inert(old.text(home))):
-            del gone[old.id]
-            continue
-        try:
-            # A corrected value takes the old one's place in time, so that history stays history.
-            facts.remember(home, said, replacing=old)
-        except UsageError:
+            gone.pop(old.id, None)
+        elif addition in private and not id:
             rest.append(addition)
+        else:
+            try:
+                # A corrected value takes the old one's place in time, so that history stays history.
+                facts.remember(home, said, replacing=old)
+            except UsageError:
+                rest.append(addition)
     with home.db.write() as session:
         for fact in gone.values():
-            facts.retract(session, fact, home.today())
+            facts.retract(session, fact, home.today(), for_good=fact.id in typed)
     return Edits(rest, [line for line in edits.missing if line.stands_for[0] in ("title", "help")], edits.kept)

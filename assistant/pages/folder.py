@@ -12,7 +12,7 @@ from assistant.pages import edits, ticks
 from assistant.pages.edits import Edits
 from assistant.pages.page import Draft
 from assistant.store import state
-from assistant.store.tables import Page, PageLine, Revision
+from assistant.store.tables import Page, Revision
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import is_inside, list_notes, read_text, require_vault, write_text
 from assistant.vault.note import Unreadable
@@ -22,6 +22,10 @@ OWNER_FILE = ".steward-home"
 KEPT_REVISIONS = 40
 # Turns the edits that have a meaning into the record, and returns the rest.
 Interpreter = Callable[[Home, Edits, str], Edits]
+
+
+class _CutShort(Exception):
+    pass
 
 
 def _read(home: Home, name: str) -> str:
@@ -39,7 +43,9 @@ def claim(home: Home, *, take_over: bool = False) -> None:
     """One home writes a folder. Two would each take the other's text for the user's."""
     require_vault(home.vault)
     with home.db.read() as session:
-        own = state.get(session, "home id")
+        own, away = state.get(session, "home id"), state.problems(session).get("vault away")
+    if away:
+        raise StewardError(away)
     try:
         owner = _read(home, OWNER_FILE).strip()
     except Unreadable as cause:
@@ -58,7 +64,7 @@ def claim(home: Home, *, take_over: bool = False) -> None:
 def _adopt(home: Home) -> None:
     """A revision is a checksum, so a page that still matches it holds nothing of the user's."""
     folder = home.settings.vault.folder
-    for path in list_notes(home.vault, (), folder).stamps:
+    for path in list_notes(home.vault, folder).stamps:
         name = path.removeprefix(folder + "/")
         with suppress(Unreadable), home.db.write() as session:
             text = _read(home, name)
@@ -68,7 +74,7 @@ def _adopt(home: Home) -> None:
             if revision == edits.revision_of(rows) and not holds_facts and not _revision(session, name, revision):
                 # Boxes are read as if just typed: the user's ticks and additions may be in no other place.
                 ours = [row for row in rows if not (name == ticks.PAGE and ticks.is_task_box(row.text))]
-                lines = [PageLine(hash=row.hash, stands_for=row.stands_for) for row in ours]
+                lines = [row.as_line() for row in ours]
                 session.add(Revision(page=name, name=revision, lines=lines))
                 session.merge(Page(name=name, seen=fingerprint(text) if ours == rows else "", adopted=True))
                 state.touch(session, "record")
@@ -91,6 +97,11 @@ def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
             page = session.get(Page, name) or Page(name=name)
         if text.strip() and page.seen != fingerprint(text):
             _absorb(home, page, text, interpret)
+    except _CutShort:
+        fault = (
+            f"{path} breaks off in the middle of a line, so it is left alone until it has arrived whole. "
+            "If it is whole, add an empty line at its end."
+        )
     except Unreadable as cause:
         fault = f"{path} is neither read nor written: it is {cause}. Move or delete it to get a new page."
     home.report(f"page {name}", fault)
@@ -110,17 +121,30 @@ def _absorb(home: Home, page: Page, text: str, interpret: Interpreter | None) ->
         rows, revision = edits.rows_of_file(version), edits.stated_revision(version)
         if all(row.is_property for row in rows):
             continue  # An emptied page deletes nothing.
-        found = edits.compare(lines[revision], rows)
+        if edits.is_cut_short(version, lines[revision]):
+            raise _CutShort
+        deleted = [line for line in page.deleted_lines if all(line.hash != ours.hash for ours in lines[revision])]
+        found = edits.compare([*lines[revision], *deleted], rows)
         found = interpret(home, found, version) if interpret else found
-        # Only the newest version shows that the user has taken back something of their own.
-        earlier = [] if revision == known[0].name and len(versions) == 1 else page.added
+        # Only an edit of the newest version, as we left it, shows that the user has taken back something of their own.
+        earlier = [] if revision == known[0].name and len(versions) == 1 and page.seen else page.added
         texts = {addition.text.strip() for addition in earlier}
         page.added = earlier + [addition for addition in found.added if addition.text.strip() not in texts]
-        page.deleted = sorted({*page.deleted, *found.deleted})
+        _note_deletions(page, found)
     page.seen = fingerprint(text)
     with home.db.write() as session:
         session.merge(page)
         state.touch(session, "digests", "record")
+
+
+def _note_deletions(page: Page, found: Edits) -> None:
+    """A line is deleted for as long as it is not there."""
+    there = {line.hash for line in found.kept}
+    back = {name for line in page.deleted_lines if line.hash in there for name in line.stands_for}
+    page.deleted = sorted((set(page.deleted) - back) | found.deleted)
+    page.deleted_lines = [
+        line for line in dict.fromkeys([*page.deleted_lines, *found.missing]) if line.hash not in there
+    ]
 
 
 def write(home: Home, draft: Draft) -> bool:
@@ -143,9 +167,8 @@ def write(home: Home, draft: Draft) -> bool:
         session.flush()
         session.add(Revision(page=draft.name, name=revision, lines=lines))
         session.merge(page)
-    if _read(home, draft.name) != before:
+    if not write_text(home.vault, home.page_path(draft.name), text, replacing=before):
         return False
-    write_text(home.vault, home.page_path(draft.name), text)
     with home.db.write() as session:
         stored = session.get_one(Page, draft.name)
         stored.seen, stored.adopted = fingerprint(text), False
@@ -168,6 +191,8 @@ def retire(home: Home, name: str) -> bool:
             return False
         if page.added:
             return write(home, Draft(name, {}))
+        if (text := _read(home, name)).strip() and fingerprint(text) != page.seen:
+            return False
         (home.vault / home.page_path(name)).unlink()
         return True
 

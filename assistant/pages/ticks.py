@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
+from assistant.digest.material import under_excluded_headings
 from assistant.home import Home
 from assistant.pages.edits import Edits
 from assistant.periods import DAY
-from assistant.planning.plan import Entry, is_suggestion_id, plan_of, take_off
+from assistant.planning.plan import Entry, is_suggestion_id, plan_of, put_back, take_off
 from assistant.store import typed
 from assistant.tasks import decisions
 from assistant.tasks.decisions import NothingToChange
@@ -171,13 +172,15 @@ def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
     ticks = _Ticks(home, *_days(home, text))
     names = [line.stands_for[0].split() for line in edits.missing]
     changed = [Written(*name) for name in names if name[0] in ("box", "suggestion")]
-    rest = []
+    there = [name.split()[1] for line in edits.kept if (name := line.stands_for[0]).startswith(("box ", "suggestion "))]
+    put_back(home, ticks.plan_day, {*there, *(id for added in edits.added for id in _ID.findall(added.text))})
+    private, rest = under_excluded_headings(edits.added, home.settings.vault.exclude_headings), []
     # For each place on the page, the box that was last typed there, which what follows it belongs to.
     newest: dict[tuple[str, ...], str] = {}
     for addition in edits.added:
         typed_above = [f"reason {newest[addition.after]}"] if addition.after in newest else []
         after = (*typed_above, *addition.after)
-        if not (box := _read_box(addition.text)):
+        if not (box := _read_box(addition.text)) or (addition in private and not box.id):
             rest.append(addition.model_copy(update={"after": after}))
             continue
         # Some plugins strip block ids, and then the words must do.

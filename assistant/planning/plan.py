@@ -14,12 +14,11 @@ from assistant.model.failures import ModelFailure
 from assistant.planning.brain import brain
 from assistant.planning.choose import choose
 from assistant.planning.phrase import phrase
-from assistant.store import state
+from assistant.store import notes, state
 from assistant.store.sources import InNote, Place
 from assistant.store.tables import Decision, Plan, PlanItem
 from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.task import LIVE, Task
-from assistant.text.fingerprint import fingerprint
 
 
 @dataclass(frozen=True)
@@ -58,10 +57,6 @@ class DayPlan:
         return {"day": self.day, "items": items, "question": self.question or None}
 
 
-def suggestion_id(text: str) -> str:
-    return f"s{fingerprint(text)[:6]}"
-
-
 def is_suggestion_id(id: str) -> bool:
     return bool(re.fullmatch(r"s[0-9a-f]{6}", id))
 
@@ -97,9 +92,16 @@ def take_off(home: Home, day: date, ids: Collection[str]) -> None:
         if plan := session.get(Plan, day):
             # Only a decision newer than this one can put them back.
             last = session.exec(select(func.max(Decision.id))).one() or 0
-            kept = [item for item in plan.items if (item.task or suggestion_id(item.text)) not in ids]
-            plan.items = kept + [PlanItem(task=id, text="", reason="", kind="removed", source=str(last)) for id in ids]
+            marks = [PlanItem(task=id, text="", reason="", kind="removed", source=str(last)) for id in ids]
+            plan.items = [*plan.items, *marks]
             state.touch(session, "record")
+
+
+def put_back(home: Home, day: date, ids: Collection[str]) -> None:
+    """These are on the page, so any that was taken off the plan returns to its place."""
+    with home.db.write() as session:
+        if plan := session.get(Plan, day):
+            plan.items = [item for item in plan.items if item.kind != "removed" or item.task not in ids]
 
 
 def _entry(task: Task, text: str, reason: str, day: date) -> Entry:
@@ -134,15 +136,17 @@ def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
         if not plan:
             return None
         decided = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
+        paths = (item.source[1:] for item in plan.items if item.kind == "suggestion")
+        goal_notes = {path for path in paths if notes.is_read(session, path)}
     book = ledger(home)
     answered = {book.with_id(decision.task) for decision in decided}
     entries: dict[Task, Entry] = {}
     suggestions, question = [], ""
-    for item in plan.items:
+    for item in plan.standing:
         task = book.find(item.task, item.title) if item.title else None
-        if item.kind == "suggestion" and not book.with_text(item.text):
+        if item.kind == "suggestion" and item.source[1:] in goal_notes and not book.with_text(item.text):
             place = InNote(item.source[1:], None)
-            suggestions.append(Entry(suggestion_id(item.text), item.text, item.reason, "open", place, None))
+            suggestions.append(Entry(item.id, item.text, item.reason, "open", place, None))
         elif task and item.kind == "task":
             # The model's wording stands only as long as the user's own does.
             text = item.text if task.text == item.title else task.text

@@ -99,7 +99,9 @@ def serve_mcp(home: Home) -> None:
             try:
                 with one_at_a_time:
                     problem = catch_up_if_possible(home)
+                    gathered_under = home.settings.vault
                     result = json.dumps(_masked(tool(**arguments)), ensure_ascii=False, default=str)
+                    home.check_may_send(gathered_under)
             except (StewardError, OSError) as error:
                 raise ToolError(_masked(str(error))) from None
             return [result, f"This may be out of date. {problem}"] if problem else [result]

@@ -1,7 +1,7 @@
 """Conversations and their messages."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 from sqlalchemy import func
@@ -165,6 +165,11 @@ def refused_rows(session: Session) -> set[int]:
 def on_day(session: Session, day: date) -> Sequence[Message]:
     query = select(Message).where(Message.day == day)
     return session.exec(query.order_by(col(Message.conversation_id), col(Message.position))).all()
+
+
+def contents(session: Session) -> Iterator[tuple[int, str]]:
+    """Every message's id and text, by conversation."""
+    return sql(session, "SELECT id, content FROM message ORDER BY conversation_id, position")
 
 
 def last_said(session: Session, limit: int) -> list[str]:

@@ -1,5 +1,26 @@
 """The schema, as steps. Append a step for every change; a released step is never edited."""
 
+from assistant.text.masking import mask
+from assistant.text.terms import index_text
+
+# What a step may call in SQL.
+FUNCTIONS = {"mask": mask, "index_text": index_text}
+
+# For a step that comes with a change to masking or to search terms. The index keeps no text, so it is made anew.
+_INDEX_AGAIN = """
+    INSERT INTO search (search) VALUES ('delete-all');
+    INSERT INTO search (rowid, terms) SELECT id, index_text(text) FROM line
+        WHERE id >> 22 NOT IN (SELECT id FROM note WHERE missing_since IS NOT NULL);
+    INSERT INTO search (rowid, terms) SELECT (1 << 56) | (conversation_id << 22) | position, index_text(mask(content))
+        FROM message ORDER BY conversation_id, position;
+    INSERT INTO search (rowid, terms)
+        SELECT (2 << 56) | (digest.id << 22) | point.key, index_text(json_extract(point.value, '$.text'))
+        FROM digest, json_each(points) point WHERE generator != 'extractive'
+        AND json_extract(point.value, '$.text') != json_extract(point.value, '$.quote');
+"""
+# For a step that comes with a change to how notes are read: see `sync/upgrade.py`.
+_READ_AGAIN = "REPLACE INTO state SELECT 'upgrade', 'due' WHERE EXISTS (SELECT 1 FROM state WHERE name = 'scanned at');"
+
 STEPS: list[str] = [
     """
     CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -71,5 +92,22 @@ STEPS: list[str] = [
     CREATE VIRTUAL TABLE search USING fts5 (
         terms, content='', detail=none, columnsize=0, tokenize="porter unicode61 tokenchars '+#'"
     );
+    """,
+    f"""
+    ALTER TABLE note ADD COLUMN missing_since TEXT;
+    CREATE INDEX note_missing ON note (missing_since) WHERE missing_since IS NOT NULL;
+    CREATE TABLE removed_mention (
+        note_id INTEGER NOT NULL, key TEXT NOT NULL, status TEXT NOT NULL, day TEXT NOT NULL, opened TEXT, ticked TEXT,
+        removed TEXT NOT NULL, PRIMARY KEY (note_id, key)
+    ) WITHOUT ROWID;
+    CREATE TABLE excluded_note (
+        path TEXT PRIMARY KEY, name TEXT NOT NULL, root TEXT NOT NULL, depth INTEGER NOT NULL, pattern TEXT NOT NULL,
+        stamp TEXT NOT NULL, hash TEXT NOT NULL, missing_since TEXT
+    ) WITHOUT ROWID;
+    ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE fact ADD COLUMN deleted DATE;
+    ALTER TABLE page ADD COLUMN deleted_lines TEXT NOT NULL DEFAULT '[]';
+    {_INDEX_AGAIN}
+    {_READ_AGAIN}
     """,
 ]

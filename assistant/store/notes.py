@@ -9,10 +9,12 @@ from sqlmodel import Session
 
 from assistant.store import index
 from assistant.store.database import sql, sql_many
+from assistant.text.fingerprint import fingerprint
 
 REPEAT_NOTES = 30
 # The roles of notes that have a row but no lines.
 UNREAD = ("ignored", "unreadable")
+_MISSING = "(SELECT id FROM note WHERE missing_since IS NOT NULL)"
 
 
 class Note(NamedTuple):
@@ -24,6 +26,12 @@ class Note(NamedTuple):
     # "daily", "dated" (another note of that day), "note", "ignored" or "unreadable".
     role: str
     remark: str
+    # The day it vanished or became unreadable. Its lines are kept for its return, but nothing shows them.
+    missing_since: str | None = None
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.role == "unreadable" or bool(self.missing_since and self.remark)
 
 
 class Line(NamedTuple):
@@ -67,6 +75,15 @@ class Mention(NamedTuple):
     planned: str | None
 
 
+class MentionDays(NamedTuple):
+    """What a mention knows that its line does not say."""
+
+    status: str
+    day: str
+    opened: str | None
+    ticked: str | None
+
+
 def line_source(key: str, day: str | None) -> str:
     """Names a line by its text and day, so that moving it or renaming its note breaks nothing."""
     return f"n{key}.{day or ''}"
@@ -79,10 +96,10 @@ def all_notes(session: Session) -> dict[str, Note]:
 def save_note(session: Session, note: Note) -> int:
     """Insert the note if its id is 0, else update it."""
     if note.id:
-        query = "UPDATE note SET path = ?, stamp = ?, hash = ?, day = ?, role = ?, remark = ? WHERE id = ?"
-        sql(session, query, *note[1:], note.id)
+        query = "UPDATE note SET path = ?, stamp = ?, hash = ?, day = ?, role = ?, remark = ?, missing_since = ?"
+        sql(session, f"{query} WHERE id = ?", *note[1:], note.id)
         return note.id
-    return sql(session, "INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?)", *note[1:]).lastrowid or 0
+    return sql(session, "INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *note[1:]).lastrowid or 0
 
 
 def _bounds(note_id: int) -> tuple[int, int]:
@@ -104,7 +121,10 @@ def mentioned_elsewhere(session: Session, keys: Collection[str], note_id: int) -
 
 def all_mentions(session: Session) -> Iterator[tuple[Mention, str, str]]:
     """Each mention with its note's path and role."""
-    query = "SELECT m.*, n.path, n.role FROM mention m JOIN note n ON n.id = note_id ORDER BY m.day, n.path, number"
+    query = """
+        SELECT m.*, n.path, n.role FROM mention m JOIN note n ON n.id = note_id WHERE missing_since IS NULL
+        ORDER BY m.day, n.path, number
+    """
     return ((Mention(*row[1:-2]), row[-2], row[-1]) for row in sql(session, query))
 
 
@@ -124,9 +144,51 @@ def replace_content(
     index.add(session, _searchable(lines))
 
 
-def delete_note(session: Session, note_id: int) -> None:
-    replace_content(session, note_id, lines_of(session, note_id), [], [])
-    sql(session, "DELETE FROM note WHERE id = ?", note_id)
+def mark_missing(session: Session, note: Note, today: date, stamp: str = "", remark: str = "") -> None:
+    if not note.missing_since:
+        index.remove(session, _searchable(lines_of(session, note.id)))
+    save_note(session, note._replace(stamp=stamp, remark=remark, missing_since=note.missing_since or today.isoformat()))
+
+
+def mark_present(session: Session, note: Note) -> None:
+    if note.missing_since:
+        index.add(session, _searchable(lines_of(session, note.id)))
+        save_note(session, note._replace(missing_since=None))
+
+
+def delete_note(session: Session, note: Note) -> None:
+    mark_present(session, note)
+    replace_content(session, note.id, lines_of(session, note.id), [], [])
+    sql(session, "DELETE FROM removed_mention WHERE note_id = ?", note.id)
+    sql(session, "DELETE FROM note WHERE id = ?", note.id)
+
+
+def keep_days(session: Session, removed: Iterable[Mention], today: date) -> None:
+    """A task's line may come back, as in a note that was half synced. Its days are kept, without its words."""
+    rows = ((m.note_id, fingerprint(m.key), m.status, m.day, m.opened, m.ticked, today.isoformat()) for m in removed)
+    sql_many(session, "REPLACE INTO removed_mention VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def kept_days(session: Session, note_id: int) -> dict[str, MentionDays]:
+    """By the fingerprint of the mention's key."""
+    query = "SELECT key, status, day, opened, ticked FROM removed_mention WHERE note_id = ?"
+    return {key: MentionDays(*days) for key, *days in sql(session, query, note_id)}
+
+
+def waiting_since(session: Session) -> date | None:
+    """The first day on which anything went away that is still kept for its return."""
+    query = """
+        SELECT min(day) FROM (
+            SELECT min(missing_since) AS day FROM note WHERE missing_since IS NOT NULL
+            UNION ALL SELECT min(removed) FROM removed_mention UNION ALL SELECT min(deleted) FROM fact
+        )
+    """
+    (day,) = sql(session, query).fetchone()
+    return date.fromisoformat(day) if day else None
+
+
+def drop_kept_days(session: Session, before: date) -> None:
+    sql(session, "DELETE FROM removed_mention WHERE removed < ?", before.isoformat())
 
 
 def first_seen(session: Session, keys: Collection[str]) -> dict[str, str | None]:
@@ -149,7 +211,7 @@ def written_on(session: Session, day: date) -> list[tuple[Line, str]]:
     since = sql(session, earlier, day.isoformat(), REPEAT_NOTES - 1).fetchone()
     query = """
         SELECT line.*, note.path FROM line JOIN note ON note.id = line.id >> 22
-        WHERE line.day = ?1 AND own AND NOT EXISTS
+        WHERE line.day = ?1 AND own AND missing_since IS NULL AND NOT EXISTS
             (SELECT 1 FROM line earlier WHERE earlier.key = line.key AND earlier.day >= ?2 AND earlier.day < ?1)
         ORDER BY note.role != 'daily', line.id
     """
@@ -160,14 +222,53 @@ def written_on(session: Session, day: date) -> list[tuple[Line, str]]:
 
 
 def days_written(session: Session) -> set[date]:
-    query = "SELECT DISTINCT day FROM line WHERE day IS NOT NULL AND own"
+    query = f"SELECT DISTINCT day FROM line WHERE day IS NOT NULL AND own AND id >> 22 NOT IN {_MISSING}"
     return {date.fromisoformat(day) for (day,) in sql(session, query)}
+
+
+def days_missing(session: Session) -> set[date]:
+    """The days that a missing note has writing of."""
+    query = f"""
+        SELECT DISTINCT day FROM {_MISSING} missing
+        CROSS JOIN line ON line.id BETWEEN missing.id << 22 AND (missing.id << 22) + {index.LAST_POSITION}
+        WHERE +day IS NOT NULL AND own
+    """
+    return {date.fromisoformat(day) for (day,) in sql(session, query)}
+
+
+def has_diary_between(session: Session, first: date, last: date) -> bool:
+    query = """
+        SELECT 1 FROM line JOIN note ON note.id = line.id >> 22
+        WHERE line.day BETWEEN ? AND ? AND own AND role = 'daily' LIMIT 1
+    """
+    return bool(sql(session, query, first.isoformat(), last.isoformat()).fetchone())
+
+
+def is_read(session: Session, path: str) -> bool:
+    query = "SELECT 1 FROM note WHERE path = ? AND missing_since IS NULL AND role NOT IN (?, ?)"
+    return bool(sql(session, query, path, *UNREAD).fetchone())
+
+
+def short_lines(session: Session) -> Iterator[tuple[int, str]]:
+    """Each line that may be the title of a section, after its note's id."""
+    query = (
+        "SELECT id >> 22, text FROM line WHERE kind IN ('heading', 'label') OR (length(text) <= 40 AND kind = 'text')"
+    )
+    return sql(session, query)
+
+
+def texts(session: Session) -> Iterator[tuple[int, str]]:
+    """Every line, and every task that was cleared out of its note, after the note's id."""
+    return sql(
+        session, "SELECT id >> 22, text FROM line UNION ALL SELECT note_id, text FROM mention WHERE number IS NULL"
+    )
 
 
 def locate(session: Session, link: str) -> str | None:
     """The path of the note that a link names."""
     query = """
-        SELECT path FROM note WHERE lower(substr('/' || path, -length(?1))) = lower(?1) ORDER BY length(path) LIMIT 1
+        SELECT path FROM note WHERE lower(substr('/' || path, -length(?1))) = lower(?1) AND missing_since IS NULL
+        ORDER BY length(path) LIMIT 1
     """
     row = sql(session, query, f"/{link.removesuffix('.md').lstrip('./')}.md").fetchone()
     return str(row[0]) if row else None

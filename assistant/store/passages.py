@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlmodel import Session
 
-from assistant.store import index
+from assistant.store import index, notes
 from assistant.store.database import sql
 from assistant.store.sources import InNote, Place, places
 from assistant.store.tables import Digest
@@ -47,6 +47,7 @@ def load(session: Session, rows: Collection[int]) -> Iterator[Passage]:
     query = """
         SELECT line.id, text, line.day, kind, note.path, heading FROM json_each(?) wanted
         CROSS JOIN line ON line.id = wanted.value CROSS JOIN note ON note.id = line.id >> 22
+        WHERE missing_since IS NULL
     """
     for row, text, day, kind, path, heading in sql(session, query, json.dumps(of_kind[index.LINE])):
         yield Passage(row, text, day, kind, InNote(path, index.split(row)[2] or 1, heading), ())
@@ -56,9 +57,13 @@ def load(session: Session, rows: Collection[int]) -> Iterator[Passage]:
     """
     for row, text, day, role, id in sql(session, query, json.dumps(of_kind[index.MESSAGE])):
         yield Passage(row, text, day, role, None, (f"m{id}",))
+    missing = notes.days_missing(session) if of_kind[index.POINT] else ()
     for row in of_kind[index.POINT]:
         _, digest_id, position = index.split(row)
-        digest = session.get(Digest, digest_id)
-        for point in digest.points[position : position + 1] if digest else ():
-            if point.text != point.quote:
+        if not (digest := session.get(Digest, digest_id)):
+            continue
+        # An overview may speak of a missing note without citing it.
+        incomplete = digest.part != "chats" and any(digest.start <= day <= digest.end for day in missing)
+        for point in digest.points[position : position + 1]:
+            if point.text != point.quote and not (incomplete and point.kind == "overview"):
                 yield Passage(row, point.text, point.day.isoformat(), "digest", None, point.sources)

@@ -54,7 +54,7 @@ def place_of(session: Session, message: Message) -> InChat:
     return InChat(conversation.name, message.name, message.day, message.time)
 
 
-def resolve(session: Session, source: str) -> Place | None:
+def resolve(session: Session, source: str, *, even_missing: bool = False) -> Place | None:
     kind, name = source[:1], row_of(source)[1:]
     if kind == "m":
         query = """
@@ -67,9 +67,9 @@ def resolve(session: Session, source: str) -> Place | None:
         key, _, day = name.partition(".")
         query = """
             SELECT path, line.id, heading FROM line JOIN note ON note.id = line.id >> 22
-            WHERE key = ? AND line.day IS ? ORDER BY role != 'daily', line.id LIMIT 1
+            WHERE key = ? AND line.day IS ? AND (? OR missing_since IS NULL) ORDER BY role != 'daily', line.id LIMIT 1
         """
-        row = sql(session, query, key, day or None).fetchone()
+        row = sql(session, query, key, day or None, even_missing).fetchone()
         return InNote(row[0], index.split(row[1])[2] or None, row[2]) if row else None
     return InNote(source[1:], None) if kind == "p" else None
 
@@ -77,3 +77,10 @@ def resolve(session: Session, source: str) -> Place | None:
 def places(session: Session, sources: Iterable[str]) -> list[Place]:
     found = (resolve(session, source) for source in sources)
     return list(dict.fromkeys(place for place in found if place))
+
+
+def rename(session: Session, renamed: dict[str, str]) -> None:
+    """Point whatever cites a line at that line's new name."""
+    for old, new in renamed.items():
+        for table, column in (("digest", "points"), ("fact", "source"), ("page", "deleted")):
+            sql(session, f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)", old, new)

@@ -1,5 +1,6 @@
 """Small named values, and the problems that `status` shows."""
 
+import json
 from datetime import date
 
 from sqlmodel import Session
@@ -25,7 +26,7 @@ def put(session: Session, name: str, value: object) -> None:
 def touch(session: Session, *names: str) -> None:
     """Count a change, so that what was derived before it is known to be old.
 
-    `record` counts the user's input. `tasks`, `plans`, `facts` and `digests` count changes to those.
+    `record` counts the user's input. `tasks`, `plans`, `facts`, `digests` and `exclusions` count changes to those.
     """
     for counter in names:
         put(session, counter, int(get(session, counter) or 0) + 1)
@@ -41,3 +42,12 @@ def report(session: Session, about: str, text: str | None) -> None:
 
 def problems(session: Session) -> dict[str, str]:
     return dict(sql(session, "SELECT about, text FROM problem"))
+
+
+def get_json(session: Session, name: str) -> dict[str, str]:
+    found: dict[str, str] = json.loads(get(session, name) or "{}")
+    return found
+
+
+def put_json(session: Session, name: str, value: dict[str, str]) -> None:
+    put(session, name, json.dumps(value, ensure_ascii=False) if value else "")

@@ -7,6 +7,8 @@ from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import Dialect, Text, TypeDecorator
 from sqlmodel import Column, Field, SQLModel
 
+from assistant.text.fingerprint import fingerprint
+
 EXTRACTIVE = "extractive"
 
 
@@ -25,11 +27,15 @@ class PlanItem(BaseModel, frozen=True):
     task: str
     text: str
     reason: str
-    # "task", "suggestion", "question", or "removed" for one that the user took off the plan.
+    # "task", "suggestion", "question", or "removed", which says that the user took the item with this id off the plan.
     kind: str = "task"
     source: str = ""
     # The task's own text, by which it is found again if its id changes.
     title: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.task or f"s{fingerprint(self.text)[:6]}"
 
 
 class PageLine(BaseModel, frozen=True):
@@ -37,6 +43,8 @@ class PageLine(BaseModel, frozen=True):
 
     hash: str
     stands_for: tuple[str, ...]
+    # Two hex digits made from its first characters: enough to tell this line, cut short, from a new one.
+    start: str = ""
 
 
 class Addition(BaseModel, frozen=True):
@@ -123,6 +131,8 @@ class Fact(SQLModel, table=True):
     adds: bool = False
     day: date
     source: str
+    # When its line was deleted from `Facts.md`. It is kept for a while, in case the line comes back.
+    deleted: date | None = None
 
 
 class Forgotten(SQLModel, table=True):
@@ -142,11 +152,18 @@ class Digest(SQLModel, table=True):
     attempts: int = 0
     # When a model last answered for this period, whatever the hash was then.
     asked: datetime | None = None
+    # Fingerprints of the lines that a model was given. Its digest stands as long as no other line is added to them.
+    inputs: list[str] = _json(list[str])
 
 
 class Plan(SQLModel, table=True):
     day: date = Field(primary_key=True)
     items: list[PlanItem] = _json(list[PlanItem])
+
+    @property
+    def standing(self) -> list[PlanItem]:
+        removed = {item.task for item in self.items if item.kind == "removed"}
+        return [item for item in self.items if item.id not in removed]
 
 
 class Page(SQLModel, table=True):
@@ -157,7 +174,9 @@ class Page(SQLModel, table=True):
     # Written by an earlier home, from a record that this one may lack.
     adopted: bool = False
     added: list[Addition] = _json(list[Addition])
+    # What the deleted lines stood for, and those lines, so that they are known when they come back.
     deleted: list[str] = _json(list[str])
+    deleted_lines: list[PageLine] = _json(list[PageLine])
 
 
 class Revision(SQLModel, table=True):

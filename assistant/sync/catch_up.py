@@ -4,6 +4,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.pages import folder, live, ticks
+from assistant.sync import clock
 from assistant.sync.scan import Progress, quietly, scan
 
 
@@ -23,4 +24,6 @@ def catch_up_if_possible(home: Home) -> str | None:
         catch_up(home)
     except StewardError as error:
         return str(error)
+    finally:
+        clock.note_reading(home)
     return None

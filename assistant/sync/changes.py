@@ -15,6 +15,8 @@ class Changes:
     # The paths to read, each with what is stored of that note, perhaps under an earlier path.
     touched: dict[str, Note | None]
     gone: list[Note]
+    # Those that an earlier scan found missing.
+    still_gone: list[Note]
 
 
 def is_redated(note: Note, path: str, found: Survey) -> bool:
@@ -22,7 +24,7 @@ def is_redated(note: Note, path: str, found: Survey) -> bool:
     dated = found.days.dated.get(path)
     if not dated:
         return note.day is not None
-    if note.role in UNREAD:
+    if note.role in UNREAD or note.missing_since:
         return False
     stored = date.fromisoformat(note.day) if note.day else None
     return not stored or stored != dated.written.in_year(dated.written.year or stored.year)
@@ -46,7 +48,8 @@ def _renames(found: Survey, new: list[str], missing: dict[str, Note]) -> dict[st
     """The missing note that each new path continues: one with the same text, else one with the same name."""
     renames, left = {}, dict(missing)
     by_text = {note.hash: path for path, note in missing.items()}
-    by_name = {_name(path): path for path in missing}
+    # A name alone says too little once days have passed.
+    by_name = {_name(path): path for path, note in missing.items() if not note.missing_since}
     for path in new if missing else ():
         text = fingerprint(text_or_nothing(found.vault, path))
         if note := left.pop(by_text.get(text) or by_name.get(_name(path), ""), None):
@@ -55,8 +58,8 @@ def _renames(found: Survey, new: list[str], missing: dict[str, Note]) -> dict[st
 
 
 def find_changes(found: Survey, known: dict[str, Note], *, everything: bool) -> Changes:
-    stamps, dated, unlisted = found.listing.stamps, found.days.dated, tuple(found.listing.unlisted)
-    missing = {path: note for path, note in known.items() if path not in stamps and not path.startswith(unlisted)}
+    stamps, dated = found.listing.stamps, found.days.dated
+    missing = {path: note for path, note in known.items() if path not in stamps}
     deleted = {path: note for path, note in missing.items() if path not in found.listing.skipped}
     renames = _renames(found, [path for path in stamps if path not in known], deleted)
 
@@ -68,7 +71,9 @@ def find_changes(found: Survey, known: dict[str, Note], *, everything: bool) -> 
     # Daily notes first and in order, so that a text is first seen on the earliest day that has it.
     paths.sort(key=lambda path: (0, dated[path].written.order, path) if path in dated else (1, (), path))
     continued = {note.id for note in renames.values()}
+    gone = [note for note in missing.values() if note.id not in continued]
     return Changes(
         {path: known.get(path) or renames.get(path) for path in paths},
-        [note for note in missing.values() if note.id not in continued],
+        [note for note in gone if note.stamp],
+        [note for note in gone if not note.stamp],
     )

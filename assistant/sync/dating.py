@@ -7,8 +7,8 @@ from functools import cached_property
 from sqlmodel import Session
 
 from assistant.periods import DAY, Period
-from assistant.store import index, notes
-from assistant.store.notes import Line, Mention, Note
+from assistant.store import index, notes, sources
+from assistant.store.notes import Line, Mention, MentionDays, Note
 from assistant.sync.timing import Sighting
 from assistant.tasks.task import LIVE
 from assistant.text.dates import deadline
@@ -65,12 +65,17 @@ class Dating:
     """Replaces what is stored of a note, keeping the day of all that was there before."""
 
     def __init__(
-        self, session: Session, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, *, is_new: bool
+        self, session: Session, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, old: Note | None
     ) -> None:
         self.session, self.note, self.parsed, self.template, self.seen = session, note, parsed, template, seen
         self.keyed = [(line, _key(line, dated=bool(note.day))) for line in parsed.lines if line.text]
-        self.old_lines = [] if is_new else notes.lines_of(session, note.id)
-        self.old_mentions = [] if is_new else notes.mentions_of(session, note.id)
+        self.old_lines = notes.lines_of(session, note.id) if old else []
+        self.old_mentions = notes.mentions_of(session, note.id) if old else []
+        self.kept_days = notes.kept_days(session, note.id) if old else {}
+        # A new release or new settings may read the same file differently. Its lines are then known by their numbers.
+        self.is_same_text = old is not None and (old.hash, old.day) == (note.hash, note.day)
+        self.line_at = {line.number: line for line in self.old_lines} if self.is_same_text else {}
+        self.mention_at = {mention.number: mention for mention in self.old_mentions} if self.is_same_text else {}
         self.line_before = {line.key: line for line in self.old_lines}
         self.mention_before = {mention.key: mention for mention in self.old_mentions}
         keys = {key for _, key in self.keyed}
@@ -87,9 +92,11 @@ class Dating:
             return self.old_lines
         hidden = {_shown(line) for line in self.parsed.excluded}
         hidden -= {_shown(line) for line in self.parsed.lines} if hidden else set()
-        return [line for line in self.old_lines if line.number and line.text in hidden]
+        numbers = {line.number for line in self.parsed.excluded} & self.line_at.keys()
+        return [line for line in self.old_lines if line.number and (line.text in hidden or line.number in numbers)]
 
-    def record(self) -> None:
+    def record(self) -> set[date]:
+        """Returns the days whose writing the user has changed."""
         lines, mentions = [], []
         for line, key in self.keyed:
             stored, found = self._date(line, key)
@@ -98,6 +105,15 @@ class Dating:
         mentions += self._cleared(mentions)
         notes.remember_seen(self.session, ((line.key, line.day) for line in lines if line.key not in self.first_seen))
         notes.replace_content(self.session, self.note.id, self.old_lines, lines and [self._title(), *lines], mentions)
+        if self.is_same_text:
+            pairs = ((self.line_at.get(line.number, line).source, line.source) for line in lines)
+            sources.rename(self.session, {old: new for old, new in pairs if old != new})
+            return set()
+        if self.old_mentions and not self.now_hidden:
+            present = {mention.key for mention in mentions}
+            notes.keep_days(self.session, (old for old in self.old_mentions if old.key not in present), self.seen.day)
+        before, after = ({(x.key, x.day) for x in some if x.own} for some in (self.old_lines, lines))
+        return {date.fromisoformat(day) for _, day in before ^ after if day}
 
     @cached_property
     def _span(self) -> Span | None:
@@ -130,6 +146,8 @@ class Dating:
         """None for text that was there before we looked."""
         if self.note.day or key in self.first_seen:
             return self.note.day or self.first_seen[key]
+        if same := self.line_at.get(line.number):
+            return same.day
         # A tick is news, however little of the line it changes.
         kinds = (line.kind, line.tasks[0].status) if line.tasks else (line.kind,)
         for old, letters in self.removed:
@@ -172,7 +190,8 @@ class Dating:
 
     def _mention(self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None) -> Mention:
         key, today, planned = squeeze(task.text), self.seen.day, self._planned(task.plan, written)
-        before = self.mention_before.get(key)
+        before: Mention | MentionDays | None = self.mention_before.get(key) or self.mention_at.get(line.number)
+        before = before or (self.kept_days.get(fingerprint(key)) if self.kept_days else None)
         # With no known day, a task dates from the period that its note is named for, or from when we met it.
         day = written or (before.day if before else today.isoformat())
         if self._span and not written:

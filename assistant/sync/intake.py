@@ -1,21 +1,20 @@
 """One file into the record: what kind of note it is, and which day it stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from sqlmodel import Session
 
+from assistant.memory.erasing import erase_traces
 from assistant.periods import DAY
 from assistant.store import notes
 from assistant.store.notes import UNREAD, Note
 from assistant.sync.changes import is_redated
 from assistant.sync.dating import Dating, has_new_text
-from assistant.sync.hiding import hide
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
-from assistant.vault.files import read_text
+from assistant.vault.files import OutOfReach, read_text
 from assistant.vault.note import ParsedNote, Unreadable, read_note
-from assistant.vault.properties import Properties
 from assistant.vault.read_ahead import Read
 from assistant.vault.survey import Survey
 
@@ -26,6 +25,9 @@ class Intake:
     timing: Timing
     # Whether exclusions or task settings have changed, so that the same text may read differently.
     new_rules: bool
+    is_upgrade: bool
+    # The days that the user has added lines to, or deleted lines from.
+    days_edited: set[date] = field(default_factory=set)
 
     def brings_new_text(self, session: Session, path: str) -> bool:
         try:
@@ -35,28 +37,41 @@ class Intake:
 
     def take(self, session: Session, path: str, old: Note | None, read: Read) -> bool:
         """Store one note. Returns whether anything in it may have changed."""
-        stamp, text = self.found.listing.stamps[path], ""
+        stamp = self.found.listing.stamps[path]
         try:
             if old and self._reads_as_before(old, path, read_text(self.found.vault, path)):
                 notes.save_note(session, old._replace(stamp=stamp))
                 return False
             text, parsed = read(path)
-            day, role, remark = self._describe(path, old, parsed)
         except FileNotFoundError:
             return False
         except Unreadable as cause:
-            parsed, day, role, remark = ParsedNote(Properties()), None, "unreadable", str(cause)
+            # No file has this stamp, so the next scan tries again.
+            return self._set_aside(session, path, old, "?" if isinstance(cause, OutOfReach) else stamp, str(cause))
+        if old and old.role not in UNREAD and not text.strip():
+            # Sync tools and editors empty a file before they fill it.
+            return self._set_aside(session, path, old, stamp, "")
+        if old:
+            notes.mark_present(session, old)
+        day, role, remark = self._describe(path, old, parsed)
         note = Note(old.id if old else 0, path, stamp, fingerprint(text), day, role, remark)
         note = note._replace(id=notes.save_note(session, note))
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
-        dating = Dating(session, note, parsed, self.found.template, seen, is_new=old is None)
-        hide(session, note.id, dating.now_hidden)
-        dating.record()
+        dating = Dating(session, note, parsed, self.found.template, seen, old)
+        erase_traces(session, note, dating.now_hidden, keep_summaries=self.is_upgrade)
+        self.days_edited |= dating.record()
         return True
+
+    def _set_aside(self, session: Session, path: str, old: Note | None, stamp: str, remark: str) -> bool:
+        if old and old.role not in UNREAD:
+            notes.mark_missing(session, old._replace(path=path), self.timing.home.today(), stamp, remark)
+            return not old.missing_since
+        notes.save_note(session, Note(old.id if old else 0, path, stamp, fingerprint(""), None, "unreadable", remark))
+        return False
 
     def _reads_as_before(self, old: Note, path: str, text: str) -> bool:
         same = (old.path, old.hash) == (path, fingerprint(text)) and old.role != "unreadable"
-        return same and not self.new_rules and not is_redated(old, path, self.found)
+        return same and not (self.new_rules or old.missing_since or is_redated(old, path, self.found))
 
     def _is_edited(self, note: Note, old: Note | None) -> bool:
         """Whether text that is new to the record was written since the last scan, not just let in."""
@@ -81,7 +96,7 @@ class Intake:
 
     def _latest_day(self, path: str, old: Note | None) -> date:
         """The last day that a name with no year can mean. Once inferred, a year stays as it is."""
-        if old and old.day and not is_redated(old, path, self.found):
+        if old and old.day and not is_redated(old._replace(missing_since=None), path, self.found):
             return date.fromisoformat(old.day)
         # A name that turns up while we are watching may be next week's note.
         return self.timing.calendar_day + (7 if self.timing.last_scan else 1) * DAY

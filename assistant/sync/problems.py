@@ -1,13 +1,14 @@
 """All that is wrong and needs the user."""
 
 from assistant.home import Home
-from assistant.store import state
-from assistant.store.database import sql
+from assistant.store import notes, state
 
 
 def problems(home: Home, without: str = "") -> list[str]:
-    query = "SELECT path, role, remark FROM note WHERE role = 'unreadable' OR remark LIKE 'its properties%' ORDER BY 1"
     with home.db.read() as session:
-        stored = [text for about, text in state.problems(session).items() if about != without]
-        notes = sql(session, query).fetchall()
-    return stored + [f"{path}{' was not read' * (role == 'unreadable')}: {remark}." for path, role, remark in notes]
+        found = [text for about, text in state.problems(session).items() if about != without]
+        known = notes.all_notes(session)
+    for path, note in sorted(known.items()):
+        if note.is_unreadable or note.remark.startswith("its properties"):
+            found.append(f"{path}{' was not read' * note.is_unreadable}: {note.remark}.")
+    return found

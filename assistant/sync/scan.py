@@ -4,17 +4,17 @@
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-
-from sqlmodel import Session
 
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory.facts import drop_unsourced
-from assistant.store import notes, state
+from assistant.store import digests, excluded, notes, state
+from assistant.store.excluded import ExcludedNote
 from assistant.store.notes import Note
+from assistant.sync import clock, exclusions, missing, upgrade
 from assistant.sync.changes import find_changes, refuse_mass_deletion
-from assistant.sync.hiding import hide
 from assistant.sync.intake import Intake
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
@@ -32,37 +32,70 @@ def quietly(what: str, done: int, total: int) -> None:
 
 def scan(home: Home, progress: Progress = quietly) -> None:
     with home.lock("scan"):
+        home.reload()
+        clock.check(home)
         try:
-            found = survey(home.settings.vault, home.today())
-            _update(home, found, progress)
+            with upgrade.carrying_over(home):
+                exclusions.apply_saved(home)
+                found = _update(home, progress)
         except StewardError as error:
-            home.report("vault", str(error))
+            home.report("vault away", str(error))
             raise
-    unlisted = [f"The folder {name or '/'} cannot be listed; check its permissions." for name in found.listing.unlisted]
-    home.report("vault", " ".join([*found.days.problems, *unlisted]) or None)
+        missing.erase_expired(home)
+    home.report("vault away", None)
+    home.report("vault", " ".join(found.problems) or None)
 
 
-def _update(home: Home, found: Survey, progress: Progress) -> None:
-    rules = fingerprint(found.reading, home.settings.vault.exclude)
+def follow_settings(home: Home) -> None:
+    """For work that cannot wait for the vault to be looked over: it scans only if the exclusions have changed."""
+    home.reload()
+    if not exclusions.are_applied(home):
+        with suppress(StewardError):
+            scan(home)
+
+
+def _survey(home: Home, known: dict[str, Note], before: dict[str, ExcludedNote]) -> Survey:
+    found = survey(home.exclusions(), home.today())
+    refuse_mass_deletion(found, sum(not note.missing_since for note in known.values()))
+    renamed = exclusions.find_renamed(found, known, before)
+    if renamed == found.exclusions.renamed:
+        return found
+    with home.db.write() as session:
+        excluded.set_renamed(session, renamed)
+    return survey(home.exclusions(), home.today())
+
+
+def _update(home: Home, progress: Progress) -> Survey:
     with home.db.read() as session:
-        known = notes.all_notes(session)
-        new_rules = state.get(session, "reading rules") != rules
-        confirmed = bool(state.get(session, "vault confirmed"))
+        known, before = notes.all_notes(session), excluded.all_notes(session)
+        old_rules = state.get(session, "reading rules")
         last_scan, last_commit = float(state.get(session, "scanned at") or 0), state.get(session, "scanned commit")
-    if not confirmed:
-        refuse_mass_deletion(found, len(known))
+    found, is_upgrade = _survey(home, known, before), upgrade.is_due(home)
+    rules = fingerprint(found.reading, found.exclusions.patterns)
+    new_rules = rules != old_rules or is_upgrade
     changes = find_changes(found, known, everything=new_rules)
-    if not (changes.touched or changes.gone or new_rules or confirmed):
-        return
+    now_excluded = exclusions.fingerprints(found, before, home.today(), missing.kept_from(home))
+    if not (changes.touched or changes.gone or new_rules or now_excluded != sorted(before.values())):
+        return found
+    clock.note_reading(home)
     timing = Timing(home, home.now(), found.listing.stamps, last_scan, last_commit)
-    _take_in(home, Intake(found, timing, new_rules), changes.touched, progress)
+    _take_in(home, Intake(found, timing, new_rules, is_upgrade), changes.touched, progress)
     commit = timing.commit
     with home.db.write() as session:
-        _remove(session, found, changes.gone)
+        arrived = [row for row in now_excluded if row.path not in before]
+        vanished = exclusions.erase_moved_in(session, [*changes.gone, *changes.still_gone], arrived)
+        for note in (note for note in changes.gone if note in vanished):
+            notes.mark_missing(session, note, home.today())
+        if changes.gone or len(vanished) < len(changes.still_gone):
+            state.touch(session, "tasks", "facts", "digests", "record")
+        if state.get(session, "needs scrubbing"):
+            notes.forget_unused_keys(session)
+        drop_unsourced(session)
+        excluded.replace_all(session, now_excluded)
         state.put(session, "reading rules", rules)
         state.put(session, "scanned at", timing.now.timestamp())
         state.put(session, "scanned commit", commit)
-        state.put(session, "vault confirmed", "")
+    return found
 
 
 def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progress: Progress) -> None:
@@ -78,19 +111,5 @@ def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progre
                     progress("notes", done, len(paths))
                     changed |= intake.take(session, path, touched[path], read)
                 if changed:
-                    state.touch(session, "tasks", "record")
-
-
-def _remove(session: Session, found: Survey, gone: list[Note]) -> None:
-    """Delete the notes that are gone or now skipped, and all that rested on lines that are no more."""
-    # By name, since a note may have been moved into an excluded folder.
-    skipped = {path.rpartition("/")[2] for path in found.listing.skipped}
-    for note in gone:
-        if note.path.rpartition("/")[2] in skipped:
-            hide(session, note.id, notes.lines_of(session, note.id))
-        notes.delete_note(session, note.id)
-    if gone:
-        state.touch(session, "tasks", "record")
-    if state.get(session, "needs scrubbing"):
-        notes.forget_unused_keys(session)
-    drop_unsourced(session)
+                    digests.notes_edited(session, {day for day in intake.days_edited if day < home.today()})
+                    state.touch(session, "tasks", "facts", "record")

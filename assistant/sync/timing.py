@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 
 from assistant.home import Home
+from assistant.sync.clock import CLEARLY_AHEAD
 from assistant.vault import git
 from assistant.vault.files import modified_at
 
@@ -35,10 +36,15 @@ class Timing:
 
     @property
     def calendar_day(self) -> date:
-        return self.now.astimezone(self.home.settings.timezone).date()
+        return self._latest.astimezone(self.home.settings.timezone).date()
+
+    @property
+    def _latest(self) -> datetime:
+        """While the clock is behind, the real time is unknown, so notes and files of the days ahead are believed."""
+        return self.now + CLEARLY_AHEAD if self.home.not_before else self.now
 
     def _day_of(self, seconds: float) -> date:
-        return self.home.day_of(datetime.fromtimestamp(min(seconds, self.now.timestamp()), UTC))
+        return self.home.day_of(datetime.fromtimestamp(min(seconds, self._latest.timestamp()), UTC))
 
     def predates_last_scan(self, path: str) -> bool:
         return modified_at(self.stamps[path]) < self.last_scan

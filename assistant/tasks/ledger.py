@@ -106,7 +106,7 @@ def _build(session: Session, brain: tuple[str, ...], today: date) -> Ledger:
 
     active = sorted(d for d in notes.days_written(session) | chats.days_chatted(session) | set(decided) if d <= today)
     ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
-    replay = Replay(find_habits(every, decisions), active, today)
+    replay = Replay(Register(find_habits(every, decisions), state.get_json(session, "kept ids")), active, today)
     for day in sorted({*sighted, *decided, *ticked_late, today}):
         replay.play(day, sighted.get(day, ()), decided.get(day, ()))
     return Ledger(replay.register, active)

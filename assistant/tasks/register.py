@@ -18,9 +18,12 @@ _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
 
 
 class Register:
-    def __init__(self, habits: Mapping[str, str]) -> None:
-        """`habits` leads from each wording of a habit to the key that it is kept under."""
-        self.habits = habits
+    def __init__(self, habits: Mapping[str, str], kept_ids: Mapping[str, str]) -> None:
+        """`habits` leads from each wording of a habit to the key that it is kept under.
+
+        `kept_ids` gives, by seed, the ids of tasks whose text an earlier release read differently.
+        """
+        self.habits, self._kept_ids = habits, kept_ids
         self.tasks: dict[str, Task] = {}
         # Also the ids of tasks that were merged into another.
         self.by_id: dict[str, Task] = {}
@@ -36,17 +39,22 @@ class Register:
         known = self.by_id.get(id) or self.by_key.get(squeeze(text))
         return known or one_clear_match(text, self.recent, worded=False)
 
-    def _new_id(self, key: str) -> str:
+    def _new_seed(self, key: str) -> str:
         """From the text alone, so that a rebuilt database gives the same."""
         self._occurrences[key] += 1
         seed = blake2b(f"{key}#{self._occurrences[key]}".encode(), digest_size=16).digest()
         # A digit in second place keeps an id from ever being a word.
         alphabets = [_LETTERS, _DIGITS] + [_DIGITS + _LETTERS] * (len(seed) - 2)
-        name = "".join([signs[byte % len(signs)] for signs, byte in zip(alphabets, seed, strict=True)])
-        return next(name[:n] for n in range(SHORTEST_ID, len(name)) if name[:n] not in self.by_id)
+        return "".join([signs[byte % len(signs)] for signs, byte in zip(alphabets, seed, strict=True)])
+
+    def _free_id(self, seed: str) -> str:
+        if (kept := self._kept_ids.get(seed)) and kept not in self.by_id:
+            return kept
+        return next(seed[:n] for n in range(SHORTEST_ID, len(seed)) if seed[:n] not in self.by_id)
 
     def create(self, key: str, step: Step, first_day: date) -> Task:
-        task = Task(self._new_id(key), first_day, [step], step.day, habit=key in self.habits)
+        seed = self._new_seed(key)
+        task = Task(self._free_id(seed), seed, first_day, [step], step.day, habit=key in self.habits)
         self.tasks[task.id] = self.by_id[task.id] = self.by_key[key] = task
         self._file(task)
         return task

@@ -1,7 +1,7 @@
 """Mentions and decisions, replayed day by day. Within a day, the user's decisions have the last word."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -22,8 +22,8 @@ class Decided(NamedTuple):
 
 
 class Replay:
-    def __init__(self, habits: Mapping[str, str], active_days: Sequence[date], today: date) -> None:
-        self.register = Register(habits)
+    def __init__(self, register: Register, active_days: Sequence[date], today: date) -> None:
+        self.register = register
         self._active_days = active_days
         self._mentions = Mentions(self.register, today)
         # Decisions about a line that has since been moved to a later note, by its key.

@@ -82,7 +82,7 @@ def review(home: Home, period: Period, until: date) -> Review:
         plans = session.exec(select(Plan).where(col(Plan.day).between(start, end))).all()
     # A plan made for a day on which the user was away is nothing they failed at.
     present = set(book.active_days)
-    items = (item for plan in plans if plan.day in present for item in plan.items if item.kind == "task")
+    items = (item for plan in plans if plan.day in present for item in plan.standing if item.kind == "task")
     planned = {book.with_id(item.task) or book.with_text(item.title) for item in items}
     for task in book.dated:
         over = task.now.day < start and task.status not in LIVE

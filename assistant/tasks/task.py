@@ -35,6 +35,8 @@ class Step(NamedTuple):
 @dataclass(slots=True, eq=False)
 class Task:
     id: str
+    # The long name that its id is the start of.
+    seed: str
     first_day: date
     steps: list[Step]
     last_seen: date

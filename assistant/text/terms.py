@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 from operator import add
 
+from assistant.text.chinese import simplified
 from assistant.text.language import HAN, word_list
 
 _RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#)?)")
@@ -97,3 +98,8 @@ def mentions(text: str, name: str) -> bool:
         and re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])" if name.isascii() else re.escape(name), fold(text))
         is not None
     )
+
+
+def caseless(text: str) -> str:
+    """For comparing in any alphabet: Straße is STRASSE, İzmir is izmir, and 臺灣 is 台湾."""
+    return simplified(fold(text).casefold().replace("i\u0307", "i").replace("\u0131", "i"))

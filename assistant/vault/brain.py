@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import unquote
 
-from assistant.settings import Vault
 from assistant.text.terms import squeeze
-from assistant.vault.files import is_excluded, is_inside, list_notes, read_text
+from assistant.vault.exclusions import Exclusions
+from assistant.vault.files import is_inside, list_notes, read_text
 from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
 from assistant.vault.survey import brain_folder
 
@@ -64,18 +64,19 @@ def _embeds(line: NoteLine) -> list[str]:
     return [*_WIKI_EMBED.findall(line.raw), *map(unquote, _MARKDOWN_EMBED.findall(line.raw))]
 
 
-def read_brain(settings: Vault, locate: Callable[[str], str | None]) -> list[BrainLine]:
+def read_brain(exclusions: Exclusions, locate: Callable[[str], str | None]) -> list[BrainLine]:
     """`locate` gives the path of the note that a link names."""
+    settings = exclusions.settings
     vault, reading = settings.path, Reading(exclude_headings=tuple(settings.exclude_headings))
     paths: list[str] = []
     for place in (brain_folder(settings), *(name.strip("/") for name in settings.brain)):
         if is_inside(vault, place):
             is_folder = (vault / place).is_dir()
-            paths += sorted(list_notes(vault, (), place).stamps) if is_folder else [place.removesuffix(".md") + ".md"]
+            paths += sorted(list_notes(vault, place).stamps) if is_folder else [place.removesuffix(".md") + ".md"]
     opened: set[tuple[str, str]] = set()
 
     def read(path: str, anchor: str, under: str, depth: int) -> Iterator[BrainLine]:
-        if (path, anchor) in opened or is_excluded(path, settings.exclude) or not is_inside(vault, path):
+        if (path, anchor) in opened or exclusions.pattern_for(path) or not is_inside(vault, path):
             return
         opened.add((path, anchor))
         with suppress(Unreadable, FileNotFoundError):

@@ -2,12 +2,8 @@
 
 import os
 import re
-import unicodedata
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fnmatch import translate
-from functools import cache
 from pathlib import Path
 
 from assistant.errors import StewardError
@@ -16,10 +12,15 @@ from assistant.vault.note import Unreadable
 
 MOST_BYTES = 2_000_000
 _NOT_TEXT = "not UTF-8; if it is text, save it again as UTF-8"
+_IN_AN_EMPTY_FOLDER = ("lost+found", ".DS_Store", "desktop.ini", "Thumbs.db", ".keep", ".gitkeep")
 _LEFTOVER = re.compile(
     r"conflicted copy|\.sync-conflict-|-NSConflict|-冲突-|冲突副本|^conflict-files-obsidian-git|^~syncthing~",
     re.I,
 )
+
+
+class OutOfReach(Unreadable):
+    """The system would not hand the file over. That may pass without any change to the file."""
 
 
 @dataclass
@@ -27,38 +28,20 @@ class Listing:
     # Each note's size and modification time: enough to know which files need not be read again.
     stamps: dict[str, str] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    folders: list[str] = field(default_factory=list)
     unlisted: list[str] = field(default_factory=list)
 
 
-def _composed(name: str) -> str:
-    """macOS may store `é` as two characters, and a setting spell it as one."""
-    return unicodedata.normalize("NFC", name)
-
-
-@cache
-def _excluding(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    """As in .gitignore: a name with no slash matches at any depth, and a folder takes all that is in it."""
-    forms = []
-    for pattern in patterns:
-        name = (
-            _composed(pattern).replace("\\", "/").removeprefix("./").strip("/").removesuffix("/**").removeprefix("**/")
-        )
-        places = ("", "*/") if "/" not in name or pattern.startswith("**/") else ("",)
-        for spelling in {name, name.replace("[", "[[]")} if name else ():
-            forms += [translate(place + spelling + end) for place in places for end in ("", ".md", "/*")]
-    return re.compile("|".join(forms) or "(?!)", re.I)
-
-
-def is_excluded(path: str, patterns: Sequence[str]) -> bool:
-    return bool(_excluding(tuple(patterns)).match(_composed(path)))
-
-
 def require_vault(vault: Path) -> None:
-    if not vault.is_dir():
-        raise StewardError(f"The vault {vault} is not there. Mount it, or run `steward init VAULT` with its new place.")
+    """A disk that is not mounted leaves an empty folder, or none."""
+    if not vault.is_dir() or all(entry.name in _IN_AN_EMPTY_FOLDER for entry in vault.iterdir()):
+        raise StewardError(
+            f"The vault {vault} is {'empty' if vault.is_dir() else 'not there'}, so nothing was changed. "
+            "Mount it, or run `steward init VAULT` with its new place."
+        )
 
 
-def list_notes(vault: Path, exclude: Sequence[str], start: str = "") -> Listing:
+def list_notes(vault: Path, start: str = "") -> Listing:
     listing = Listing()
     folders = [start + "/" if start else ""]
     while folders:
@@ -75,10 +58,9 @@ def list_notes(vault: Path, exclude: Sequence[str], start: str = "") -> Listing:
                         listing.skipped[ascii(path)] = "its name is not plain UTF-8"
                     elif entry.is_dir():
                         folders.append(path + "/")
+                        listing.folders.append(path + "/")
                     elif not name.lower().endswith(".md") or not entry.is_file():
                         continue
-                    elif exclude and is_excluded(path, exclude):
-                        listing.skipped[path] = "excluded by vault.exclude"
                     elif _LEFTOVER.search(name):
                         listing.skipped[path] = "a sync-conflict copy"
                     elif name.lower().endswith(".excalidraw.md"):
@@ -114,7 +96,7 @@ def read_text(vault: Path, path: str) -> str:
     except FileNotFoundError:
         raise
     except OSError as error:
-        raise Unreadable(error.strerror or str(error)) from None
+        raise OutOfReach(error.strerror or str(error)) from None
     # UTF-16 and binary files can be valid UTF-8, full of NULs. A stray one is only a control character.
     if text.count("\0") * 10 > len(text):
         raise Unreadable(_NOT_TEXT)
@@ -128,8 +110,11 @@ def text_or_nothing(vault: Path, path: str) -> str:
         return ""
 
 
-def write_text(vault: Path, path: str, text: str) -> None:
-    """All or nothing, through a hidden file that watchers and sync tools ignore."""
+def write_text(vault: Path, path: str, text: str, replacing: str | None = None) -> bool:
+    """All or nothing, through a hidden file that watchers and sync tools ignore.
+
+    With `replacing`, the file is written only if it still holds that text, and False says that it did not.
+    """
     require_vault(vault)
     if not is_inside(vault, path):
         raise StewardError(f"{path} leads through a symbolic link, so it was not written. Use a real folder.")
@@ -142,8 +127,34 @@ def write_text(vault: Path, path: str, text: str) -> None:
             handle.write(text)
             handle.flush()
             os.fsync(handle.fileno())
+        if replacing is not None:
+            return _replace_unless_saved(staged, file, replacing)
         staged.replace(file)
+        return True
     except OSError as error:
+        raise StewardError(f"Cannot write {file}: {error.strerror}. Check free space and permissions.") from None
+    finally:
         with suppress(OSError):
             staged.unlink()
-        raise StewardError(f"Cannot write {file}: {error.strerror}. Check free space and permissions.") from None
+
+
+def _replace_unless_saved(staged: Path, file: Path, before: str) -> bool:
+    """Flushing can take seconds on a slow disk, so the file is looked at after that, at the last moment."""
+
+    def is_saved(place: Path) -> bool:
+        return place.exists() and place.read_text("utf-8-sig", "replace") != before
+
+    # An editor that has the file open goes on writing to the old one. A second name keeps that within reach.
+    old = file.with_name(".steward.old.partial")
+    old.unlink(missing_ok=True)
+    with suppress(OSError):
+        old.hardlink_to(file)
+    try:
+        if is_saved(file):
+            return False
+        staged.replace(file)
+        if late := is_saved(old):
+            old.replace(file)
+        return not late
+    finally:
+        old.unlink(missing_ok=True)

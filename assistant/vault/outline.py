@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
+from assistant.text.chinese import simplified
 from assistant.text.language import cue
 from assistant.text.terms import fold
 from assistant.vault.task_lines import label_meaning
@@ -15,7 +16,7 @@ PLAIN_LEVEL, NUMBERED_LEVEL, LABEL_LEVEL = 7, 8, 9
 
 @cache
 def _excluding(words: tuple[str, ...]) -> re.Pattern[str]:
-    forms = [re.escape(word) for word in (fold(word).strip("# ") for word in words) if word]
+    forms = [re.escape(word) for word in (simplified(fold(word)).strip("# ") for word in words) if word]
     return re.compile("|".join(rf"(?<![a-z]){f}s?(?![a-z])" if f.isascii() else f for f in forms) or "(?!)")
 
 
@@ -43,7 +44,7 @@ class Outline:
 
     def excludes(self, title: str) -> bool:
         """密码学 and "Password hashing" are subjects of study, unless the user has named them in full."""
-        words, title = _excluding(self.exclude_headings), fold(title)
+        words, title = _excluding(self.exclude_headings), simplified(fold(title))
         if not words.search(title):
             return False
         return bool(words.search(cue("about_secrets").sub(lambda m: m[0] if words.fullmatch(m[0]) else " ", title)))

@@ -11,6 +11,7 @@ from assistant.errors import StewardError
 from assistant.settings import Vault
 from assistant.text.terms import squeeze
 from assistant.vault.days import Days, Layout, find_days
+from assistant.vault.exclusions import Exclusions
 from assistant.vault.files import Listing, list_notes, read_text, require_vault
 from assistant.vault.moment import names_a_day
 from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
@@ -43,6 +44,21 @@ class Survey:
     days: Days
     reading: Reading
     templates: set[str]
+    exclusions: Exclusions
+    # The stamps of the notes that are excluded.
+    excluded: dict[str, str]
+
+    @cached_property
+    def places(self) -> list[str]:
+        """Every folder and note, read or not."""
+        return [*self.listing.folders, *self.listing.stamps, *self.listing.skipped]
+
+    @property
+    def problems(self) -> list[str]:
+        unlisted = (
+            f"The folder {name or '/'} cannot be listed; check its permissions." for name in self.listing.unlisted
+        )
+        return [*self.days.problems, *unlisted, *self.exclusions.problems(self.places)]
 
     @cached_property
     def template(self) -> Template:
@@ -57,12 +73,17 @@ def brain_folder(settings: Vault) -> str:
     return f"{settings.folder}/Brain"
 
 
-def survey(settings: Vault, today: date) -> Survey:
+def survey(exclusions: Exclusions, today: date) -> Survey:
+    settings = exclusions.settings
     require_vault(settings.path)
     obsidian = read_obsidian(settings.path)
-    listing = list_notes(settings.path, settings.exclude)
+    listing = list_notes(settings.path)
     ours, brain = settings.folder + "/", brain_folder(settings) + "/"
     listing.stamps = {p: s for p, s in listing.stamps.items() if not p.startswith(ours) or p.startswith(brain)}
+    excluded = {path: stamp for path, stamp in listing.stamps.items() if exclusions.pattern_for(path)}
+    for path in excluded:
+        del listing.stamps[path]
+        listing.skipped[path] = exclusions.reason(path)
     templates = obsidian.templates(listing.stamps)
     for path in templates:
         del listing.stamps[path]
@@ -77,4 +98,5 @@ def survey(settings: Vault, today: date) -> Survey:
     days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
     if settings.daily_folder and not days.dated:
         days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")
-    return Survey(settings.path, listing, days, Reading(obsidian.tasks, tuple(settings.exclude_headings)), templates)
+    reading = Reading(obsidian.tasks, tuple(settings.exclude_headings))
+    return Survey(settings.path, listing, days, reading, templates, exclusions, excluded)

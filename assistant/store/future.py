@@ -1,0 +1,49 @@
+"""Taking back what was stored while the clock was ahead."""
+
+from datetime import UTC, date, datetime
+
+from sqlmodel import Session
+
+from assistant.store import state
+from assistant.store.database import sql
+
+_DAY_STATES = ("pages from", "model from", "pages until", "last active day")
+_SENT_STATES = ("morning sent", "evening sent")
+_UNDATED = "(SELECT id FROM note WHERE day IS NULL)"
+# Each column that holds a day read off the clock, and which of its rows do.
+_DAYS = [
+    ("line", "day", f"id >> 22 IN {_UNDATED}"),
+    ("first_seen", "day", f"key IN (SELECT key FROM line WHERE id >> 22 IN {_UNDATED})"),
+    ("mention", "day", f"note_id IN {_UNDATED}"),
+    ("mention", "ticked", "1"),
+    ("note", "missing_since", "1"),
+    ("message", "day", "1"),
+    ("decision", "day", "1"),
+    ("fact", "day", "1"),
+    ("fact", "deleted", "1"),
+    ("forgotten", "day", "1"),
+    ("call", "day", "1"),
+]
+
+
+def _stored(moment: datetime) -> str:
+    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
+
+
+def drop_work_ahead(session: Session, now: datetime, today: date) -> None:
+    """Forget the plans made and the messages sent for days that have not come. None of it is the user's own."""
+    sql(session, "DELETE FROM plan WHERE day > ?", today.isoformat())
+    sql(session, "UPDATE digest SET asked = NULL WHERE asked > ?", _stored(now))
+    sql(session, "UPDATE conversation SET used = ?1 WHERE used > ?1", _stored(now))
+    for name in (*_DAY_STATES, *_SENT_STATES):
+        if (state.get_day(session, name) or today) > today:
+            state.put(session, name, today if name in _DAY_STATES else "")
+    state.touch(session, "record", "plans")
+
+
+def move_back(session: Session, now: datetime, today: date) -> None:
+    """Give today's date to all that the user wrote, said or decided under a later one."""
+    for table, column, rows in _DAYS:
+        sql(session, f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1 AND {rows}", today.isoformat())
+    sql(session, "UPDATE message SET time = ?1 WHERE time > ?1", _stored(now))
+    state.touch(session, "tasks", "facts", "digests")
