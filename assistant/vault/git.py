@@ -1,5 +1,6 @@
 """Dating lines by the vault's git history."""
 
+import os
 import shutil
 import subprocess
 from itertools import chain
@@ -11,10 +12,20 @@ MOST_NOTES_AT_ONCE = 30
 _PLAIN_PATCHES = "-p -M -U0 --no-color --no-ext-diff --no-textconv --no-show-signature --date-order"
 
 
+def is_in_repository(vault: Path) -> bool:
+    """Told without running git, which on a Mac without developer tools opens an installer."""
+    place = vault.resolve()
+    marks = (folder / ".git" for folder in (place, *place.parents))
+    # In a worktree or a submodule, `.git` is a file.
+    return "GIT_DIR" in os.environ or any(mark.is_file() or os.access(mark / "HEAD", os.R_OK) for mark in marks)
+
+
 def head(vault: Path) -> str:
     """The current commit, or "" if the vault is no repository."""
+    if not is_in_repository(vault) or not shutil.which("git"):
+        return ""
     command = ["git", "-C", str(vault), "rev-parse", "--verify", "--quiet", "HEAD"]
-    return subprocess.run(command, capture_output=True).stdout.decode().strip() if shutil.which("git") else ""
+    return subprocess.run(command, capture_output=True).stdout.decode().strip()
 
 
 def line_mark(line: str) -> int:
