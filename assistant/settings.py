@@ -62,6 +62,9 @@ class Vault(Section):
     brain: list[str] = Field(default=[], description="More folders or notes to treat like the Brain folder.")
     transcripts: bool = Field(default=False, description="Write whole chats into the vault, not only cited excerpts.")
     git: bool = Field(default=False, description="Pull before a run, then commit the steward's folder and push.")
+    push_ignored_quotes: bool = Field(
+        default=False, description="Push the pages even if they quote notes that git ignores."
+    )
 
     @field_validator("path")
     @classmethod

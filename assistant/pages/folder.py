@@ -113,7 +113,7 @@ def _absorb(home: Home, page: Page, text: str, interpret: Interpreter | None) ->
         found = edits.compare(lines[revision], rows)
         found = interpret(home, found, version) if interpret else found
         # Only the newest version shows that the user has taken back something of their own.
-        earlier = [] if revision == known[0].name and len(versions) == 1 else page.added
+        earlier = [] if page.seen and revision == known[0].name and len(versions) == 1 else page.added
         texts = {addition.text.strip() for addition in earlier}
         page.added = earlier + [addition for addition in found.added if addition.text.strip() not in texts]
         page.deleted = sorted({*page.deleted, *found.deleted})
