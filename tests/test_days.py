@@ -65,6 +65,12 @@ FORMATS = {
     r"YYYY/\QQ/YYYY-MM-DD": lambda d: f"{d.year}/Q{(d.month + 2) // 3}/{d}",
     "YYYY/MMM/DD": lambda d: f"{d.year}/{d.month}月/{d:%d}",
     "[Day] D MMM YYYY": lambda d: f"Day {d.day} {d:%b %Y}",
+    "YYYY-MM-DD DDD": lambda d: f"{d} {int(f'{d:%j}')}",
+    "DDDD-YYYY-MM-DD": lambda d: f"{d:%j}-{d}",
+    "YYYY-DDDD": lambda d: f"{d:%Y-%j}",
+    "YYDDDD": lambda d: f"{d:%y%j}",
+    "YYYY/MM/[Day] DDD": lambda d: f"{d:%Y/%m}/Day {int(f'{d:%j}')}",
+    "YYYY年第DDDo": lambda d: f"{d.year}年第{int(f'{d:%j}')}日",
     "LL": lambda d: f"{d:%B} {d.day}, {d.year}",
 }
 
@@ -73,6 +79,28 @@ FORMATS = {
 def test_any_day_written_in_a_format_is_read_back(day, form):
     path = FORMATS[form](day) + ".md"
     assert found(path, form=form) == {path: str(day)}
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "day"),
+    [
+        ("DDDo [day of] YYYY", "102nd day of 2025", "2025-04-12"),
+        ("YYYY-DDDD", "2024-366", "2024-12-31"),
+        ("YYYY-DDDD", "2025-366", None),
+        ("YYYY-DDDD", "2025-000", None),
+        ("YYYY-DDD", "2025-03", None),
+        ("YYYY-MM-DD DDD", "2025-02-03 35", "2025-02-03"),
+    ],
+)
+def test_the_day_of_the_year_dates_a_note_that_has_no_month_and_day(world, form, name, day):
+    world.set(vault__daily_format=form)
+    world.write(f"{name}.md", "text")
+    assert stored(world).get(f"{name}.md") == day
+
+
+def test_a_day_of_the_year_with_no_year_is_not_a_daily_format(world, steward):
+    world.set(vault__daily_format="DDDD")
+    assert "vault.daily_format needs" in steward("run").err
 
 
 @given(st.dates(date(2015, 1, 1), date(2026, 3, 1)), st.sampled_from(["%d-%m-%Y", "%m-%d-%Y", "%d-%m-%y %A"]))

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 
 from assistant.text.language import word_list
 
 _TOKEN = re.compile(
-    r"\[([^\]]*)\]|\\(.)|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DD?|d{1,4}|[Ww]o|WW?|ww?|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
+    r"\[([^\]]*)\]|\\(.)"
+    r"|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DDDo|D{1,4}|d{1,4}|[Ww]o|WW?|ww?|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
 )
 _ENGLISH = [name.lower() for name in word_list("months", "en")]
 MONTHS = {
@@ -36,6 +37,9 @@ _FIELDS = {
     "DD": ("day", r"\d\d"),
     "D": ("day", r"\d\d?"),
     "Do": ("day", r"\d\d?(?:st|nd|rd|th|日)"),
+    "DDDD": ("day of year", r"\d{3}"),
+    "DDD": ("day of year", r"[1-9]\d{0,2}"),
+    "DDDo": ("day of year", r"[1-9]\d{0,2}(?:st|nd|rd|th|日)"),
     **dict.fromkeys(["MMM", "MMMM"], ("month", "|".join(sorted(MONTHS, key=len, reverse=True)))),
     **dict.fromkeys(["dd", "ddd", "dddd"], ("weekday", "|".join(sorted(_WEEKDAYS, key=len, reverse=True)))),
 }
@@ -84,7 +88,18 @@ def _compiled(form: str) -> tuple[re.Pattern[str], list[str]]:
 
 
 def names_a_day(form: str) -> bool:
-    return {"month", "day"} <= set(_compiled(form)[1])
+    fields = set(_compiled(form)[1])
+    return {"month", "day"} <= fields or {"year", "day of year"} <= fields
+
+
+def _number(written: str) -> int:
+    return int(written.rstrip("stndrh日"))
+
+
+def _month_and_day(year: int, day_of_year: int) -> tuple[int, int]:
+    """Zeros, which make an impossible date, if the year has no such day."""
+    day = date(year, 1, 1) + timedelta(day_of_year - 1)
+    return (day.month, day.day) if day.year == year else (0, 0)
 
 
 def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
@@ -95,12 +110,12 @@ def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
         return None
     values = {name: value.lower() for name, value in zip(fields, match.groups(), strict=True) if value}
     year = int(values["year"]) if "year" in values else None
-    written = Written(
-        year + 2000 if year is not None and year < 100 else year,
-        MONTHS.get(values["month"]) or int(values["month"]),
-        int(values["day"].rstrip("stndrh日")),
-        _WEEKDAYS.get(values.get("weekday", "")),
-    )
+    year = year + 2000 if year is not None and year < 100 else year
+    if year is None or {"month", "day"} <= values.keys():
+        month, day = MONTHS.get(values["month"]) or int(values["month"]), _number(values["day"])
+    else:
+        month, day = _month_and_day(year, _number(values["day of year"]))
+    written = Written(year, month, day, _WEEKDAYS.get(values.get("weekday", "")))
     return written, text[: match.start()], text[match.end() :]
 
 
