@@ -1,5 +1,6 @@
 """The daemon as a real process, on the real clock. Each step waits for its next line of log."""
 
+import plistlib
 import queue
 import shutil
 import signal
@@ -8,9 +9,11 @@ import sys
 import threading
 import time
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
+from assistant.cli.service import install_service
 from assistant.periods import DAY
 from tests.server import Raw, error, faithful
 from tests.test_watcher import watched_inodes
@@ -122,3 +125,9 @@ def test_an_error_in_the_work_is_logged_with_its_cause(world, server, start):
     (world.folder / "prompts").mkdir(exist_ok=True)
     (world.folder / "prompts/condense.md.j2").write_text("{{ unclosed")
     start().logs("The template condense.md.j2 failed")
+
+
+def test_the_launchd_job_may_read_notes_that_macos_left_in_icloud(tmp_path):
+    install_service(tmp_path, "darwin")
+    (file,) = (Path.home() / "Library/LaunchAgents").iterdir()
+    assert plistlib.loads(file.read_bytes())["MaterializeDatalessFiles"] is True

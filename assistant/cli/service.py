@@ -41,6 +41,8 @@ def install_service(home: Path, platform: str = sys.platform) -> str:
             "ProgramArguments": command,
             "RunAtLoad": True,
             "KeepAlive": {"SuccessfulExit": False},
+            # Without this, a launchd job cannot read a note that macOS has left in iCloud to save space.
+            "MaterializeDatalessFiles": True,
         }
         content, start = plistlib.dumps(agent), f"launchctl load -w {shlex.quote(str(file))}"
     elif platform == "linux":
