@@ -3,8 +3,10 @@
 import tomllib
 from dataclasses import dataclass
 from datetime import time
+from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError, field_validator
@@ -174,16 +176,21 @@ class Settings(BaseSettings):
             # The key goes only where its owner sent it, and prices belong to one model.
             inherited = self.chat.model_dump(exclude={"extra", "prices"} if own.model else {"extra"})
             own = Model(**inherited | {k: v for k, v in own.model_dump(exclude_unset=True).items() if v != ""})
-        presets = (preset for preset in PROVIDERS.values() if preset["base_url"] == own.address)
-        preset = PROVIDERS.get(own.provider) or next(presets, {})
+        url = urlsplit(own.address)
+        names = url.hostname or "", f"{url.hostname}:{url.port}"
+        hosts = ((provider, host) for provider, preset in PROVIDERS.items() for host in preset["hosts"])
+        host_of = next((provider for provider, host in hosts if any(fnmatch(name, host) for name in names)), "")
+        preset = PROVIDERS.get(own.provider or host_of, {})
         model = own.model or preset.get("model", "")
         if not own.address and not model:
             return None
         if not own.address or not model:
             missing = "model" if own.address else "base_url"
             raise StewardError(f"{role}.{missing} is not set. Set it in config.toml, or name a {role}.provider.")
-        extra = preset.get(role, {}) if own.extra is None else own.extra
-        return Endpoint(own, model, extra, preset.get("output_cap", "max_tokens"))
+        lacks_switches = any(fnmatch(model.lower(), pattern) for pattern in preset.get("no_fields_for", []))
+        fields = {} if lacks_switches else preset.get(role, {})
+        extra = fields if own.extra is None else own.extra
+        return Endpoint(own, model, extra, preset.get("output_cap", "max_tokens"), host_of)
 
 
 @dataclass(frozen=True)
@@ -192,6 +199,18 @@ class Endpoint:
     model: str
     extra: dict[str, Any]
     output_cap_field: str
+    # The provider whose own host this is. Empty for any other host, such as a relay's.
+    host_of: str
+
+    @property
+    def provider(self) -> str:
+        """Who answers. The host goes first, since people name `openai` for whatever speaks its protocol."""
+        return self.host_of or self.settings.provider
+
+    @property
+    def where(self) -> str:
+        """The host and port, for messages."""
+        return urlsplit(self.settings.address).netloc.rpartition("@")[2]
 
 
 def check_settings(values: dict[str, Any], file: Path) -> Settings:

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import pytest
 
-from assistant.model.failures import ModelFailure
+from assistant.model.failures import ModelFailure, from_error
 from assistant.settings import PROVIDERS
 from assistant.store import usage
 from assistant.sync.problems import problems
@@ -51,9 +51,11 @@ PRESETS = {
     "kimi": {"max_completion_tokens": 4096, "reasoning_effort": "low"},
     "qwen": {"max_tokens": 4096, "enable_thinking": False},
     "openrouter": {"max_tokens": 4096},
-    "ollama": {"max_tokens": 4096},
+    "ollama": {"max_tokens": 4096, "reasoning_effort": "none"},
     "llama.cpp": {"max_tokens": 4096},
 }
+LOW = {"reasoning_effort": "low"}
+CHAT_FIELDS = {"deepseek": LOW, "glm": LOW, "kimi": LOW, "ollama": {"reasoning_effort": "none"}}
 
 
 def special_fields(request):
@@ -66,7 +68,7 @@ def test_a_preset_sends_its_own_fields_and_no_temperature_tools_or_json_mode(wor
     assert world.home.settings.endpoint("summary").settings.address == server.url
     ask(world)
     ask(world, role="summary")
-    assert list(map(special_fields, server.requests)) == [{}, PRESETS[provider]]
+    assert list(map(special_fields, server.requests)) == [CHAT_FIELDS.get(provider, {}), PRESETS[provider]]
     assert {request.headers["authorization"] for request in server.requests} == {f"Bearer {KEY}"}
 
 
@@ -74,6 +76,47 @@ def test_extra_fields_replace_the_presets_and_may_name_the_output_cap(world, ser
     world.set(chat__provider="deepseek", summary__extra={"max_completion_tokens": 900})
     ask(world, role="summary")
     assert special_fields(server.requests[0]) == {"max_completion_tokens": 900}
+
+
+@pytest.mark.parametrize("extra", [{}, {"reasoning_effort": "max"}])
+def test_extra_fields_replace_the_presets_in_a_chat(world, server, extra):
+    world.set(chat__provider="kimi", chat__extra=extra)
+    ask(world)
+    assert special_fields(server.requests[0]) == extra
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "fields"),
+    [
+        ("glm", "GLM-4.7-Flash", [{}, {}]),
+        ("glm", "glm-5", [{}, {}]),
+        ("glm", "glm-5.3", [LOW, LOW]),
+        ("kimi", "kimi-k2.6", [{}, {}]),
+        ("kimi", "kimi-k3.1-pro", [LOW, LOW]),
+        ("qwen", "qwen3-32b-thinking-2507", [{}, {}]),
+    ],
+)
+def test_a_model_is_sent_no_switch_that_it_lacks(world, provider, model, fields):
+    world.set(chat__provider=provider, chat__model=model)
+    assert [world.home.settings.endpoint(role).extra for role in ("chat", "summary")] == fields
+
+
+@pytest.mark.parametrize(
+    ("url", "provider"),
+    [
+        *((preset["base_url"], name) for name, preset in PROVIDERS.items()),
+        ("https://API.deepseek.com:443/v1/", "deepseek"),
+        ("https://api.z.ai/api/coding/paas/v4", "glm"),
+        ("https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "qwen"),
+        ("http://[::1]:11434/v1", "ollama"),
+        ("https://api.openai.com.relay.example/v1", ""),
+        ("https://relay.example/api.openai.com", ""),
+    ],
+)
+def test_a_base_url_alone_tells_the_provider(world, url, provider):
+    world.set(chat__base_url=url, chat__model="any")
+    endpoint = world.home.settings.endpoint("chat")
+    assert (endpoint.provider, endpoint.extra) == (provider, CHAT_FIELDS.get(provider, {}))
 
 
 def test_stream_options_are_not_sent_once_streaming_is_turned_off(world, server):
@@ -152,6 +195,7 @@ FAILURES = {
     "glm overflow": (error(400, "超长", code=1261), "overflow"),
     "openai overflow": (error(400, "Too many", code="context_length_exceeded"), "overflow"),
     "kimi overflow": (error(400, "Your request exceeded model token limit", type=BAD), "overflow"),
+    "kimi input overflow": (error(400, "Input token length too long", type=BAD), "overflow"),
     "qwen overflow": (error(400, "Range of input length should be [1, 30720]", code="InvalidParameter"), "overflow"),
     "llama.cpp overflow": (error(500, "Too large", type="exceed_context_size_error"), "overflow"),
     "bad key": (error(401, "Authentication Fails"), "account"),
@@ -196,6 +240,89 @@ def test_a_passing_fault_gets_three_tries(world, server, case):
     assert (failure_of(world).cause, len(server.requests)) == ("down", 6)
 
 
+QUOTA = "You exceeded your current quota; see your billing details."
+NO_QUOTA = error(429, QUOTA, code="insufficient_quota")
+
+
+def google(message, quota="RequestsPerMinute", status=429):
+    fields = {"code": 429, "message": message, "status": "RESOURCE_EXHAUSTED", "details": [{"quotaId": quota}]}
+    return whole([{"error": fields}], status=status)
+
+
+BUSY, NO_MONEY, SPENT = ("down", 3, "busy"), ("account", 1, "Top up"), ("account", 1, "allowance is spent")
+BY_PROVIDER = {
+    "quota words from qwen": ("qwen", NO_QUOTA, BUSY),
+    "quota words from openai": ("openai", NO_QUOTA, NO_MONEY),
+    "quota words from a relay": ("", NO_QUOTA, NO_MONEY),
+    "quota words and a wait": ("", error(429, f"{QUOTA} Please retry in 2ms."), BUSY),
+    "qwen through a relay": ("openai", error(429, "See help.aliyun.com", code="insufficient_quota"), BUSY),
+    "qwen free tier": ("qwen", error(429, "Free allocated quota exceeded.", code="insufficient_quota"), SPENT),
+    "qwen debt": ("qwen", error(400, "Access denied", code="Arrearage"), NO_MONEY),
+    "gemini by the minute": ("", google(QUOTA), BUSY),
+    "gemini by the day": ("", google(f"{QUOTA} Please retry in 48s.", "RequestsPerDayPerModel"), SPENT),
+    "gemini by the day, nearly over": ("", google("Please retry in 0.002s.", "RequestsPerDayPerModel"), BUSY),
+    "gemini under 200": ("", google(f"{QUOTA} Please retry in 0.002s.", status=200), BUSY),
+    "kimi by the day": ("kimi", error(429, "Reached organization TPD rate limit"), SPENT),
+    "kimi balance": ("kimi", error(429, QUOTA, type="exceeded_current_quota_error"), NO_MONEY),
+    "a count that looks like a code": ("kimi", error(429, "TPM rate limit, current: 1113, limit: 1308"), BUSY),
+    "a rate limit under 200": ("", whole({"error": {"message": "Token limit", "code": "rate_limit_exceeded"}}), BUSY),
+    "glm locked": ("glm", error(429, "已锁定", code="1121"), ("account", 1, "locked")),
+    "glm plan expired": ("glm", error(429, "已到期", code="1309"), ("account", 1, "Renew")),
+    "glm model not in the plan": ("", error(429, "未开放", code=1311), ("account", 1, "another model")),
+    **{f"glm {code}": ("glm", error(429, "已达上限", code=code), SPENT) for code in ("1304", "1308", "1310")},
+    "glm quoted by a relay": ("", error(429, json.dumps({"error": {"code": "1308"}}), code=429), SPENT),
+    "glm rate": ("glm", error(429, "并发过高", code="1302"), BUSY),
+}
+
+
+@pytest.mark.parametrize("case", BY_PROVIDER)
+def test_an_error_is_read_as_its_provider_means_it(world, server, case):
+    provider, server.answer, (cause, tries, advice) = BY_PROVIDER[case]
+    world.set(chat__provider=provider)
+    failure = failure_of(world)
+    assert (failure.cause, len(server.requests)) == (cause, tries)
+    assert advice in str(failure) and "'message'" not in str(failure)
+
+
+def test_the_host_says_who_answered_even_when_another_preset_is_named(world):
+    world.set(chat__provider="openai", chat__base_url=PROVIDERS["qwen"]["base_url"])
+    assert from_error(world.home.settings.endpoint("chat"), 429, {"code": "insufficient_quota"}).cause == "down"
+
+
+def test_a_spent_allowance_ends_a_runs_calls_and_says_so(world, server, steward):
+    write_days(world, 4)
+    server.answer = BY_PROVIDER["glm 1308"][1]
+    result = steward("run")
+    assert (result.code, len(server.requests)) == (75, 1)
+    assert "allowance is spent" in result.err and "allowance is spent" in problems(world.home)[0]
+
+
+NOON = "Wed, 11 Mar 2026 12:00:00 GMT"
+
+
+@pytest.mark.parametrize(
+    ("headers", "text", "seconds"),
+    [
+        ({"retry-after": "7"}, "", 7),
+        ({"retry-after": "1.5"}, "", 1.5),
+        ({"retry-after-ms": "250", "retry-after": "1"}, "", 0.25),
+        ({"retry-after": "Wed, 11 Mar 2026 12:00:09 GMT", "date": NOON}, "", 9),
+        ({"retry-after": "Wed Mar 11 12:00:04 2026", "date": NOON}, "", 4),
+        ({"retry-after": "Wed, 11 Mar 2026 13:00:00 GMT", "date": NOON}, "", None),
+        ({"retry-after": "Sat, 01 Jan 2000 00:00:00 GMT"}, "", 0),
+        *(({"retry-after": nonsense}, "", 0.5) for nonsense in ("soon", "-3", "nan", "²")),
+        ({"retry-after": "0"}, "Please retry in 8.25s.", 8.25),
+        ({}, "Please try again in 120ms.", 0.12),
+        ({}, "please try again after 3 seconds", 3),
+        ({}, '{"retryDelay": "14s"}', 14),
+        ({}, "Please try again in 1m5s.", None),
+        ({}, "Try again in 2 steps.", 0.5),
+    ],
+)
+def test_a_stated_wait_is_kept_when_it_is_short(world, server, headers, text, seconds):
+    assert from_error(world.home.settings.endpoint("chat"), 429, {"message": text}, headers).retry_after == seconds
+
+
 def test_a_long_retry_after_is_not_waited_for(world, server):
     server.answer = Raw(["{}"], 429, "application/json", {"Retry-After": "600"})
     assert (failure_of(world).cause, len(server.requests)) == ("down", 1)
@@ -225,12 +352,6 @@ def test_a_closed_port_is_named(world):
         where = f"127.0.0.1:{ours.getsockname()[1]}"
         world.set(chat__base_url=f"http://{where}/v1", chat__model="chatter")
         assert f"Cannot reach {where}" in str(failure_of(world))
-
-
-def test_a_proxy_setting_that_cannot_be_used_is_named(world, server, monkeypatch):
-    monkeypatch.setenv("all_proxy", server.url.replace("http", "socks"))
-    world.set(chat__api_key="one that no cached client has")
-    assert "ALL_PROXY" in str(failure_of(world))
 
 
 def test_a_key_that_the_provider_quotes_is_masked(world, server):

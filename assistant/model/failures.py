@@ -1,9 +1,12 @@
-"""What providers' errors mean for us. They agree on neither status nor code, so the words count too."""
+"""What providers' errors mean for us. They agree on neither status nor code, so the words and the sender count too."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
 from assistant.errors import TryLater
+from assistant.model.waits import wait_in_headers, wait_in_text
+from assistant.settings import PROVIDERS, Endpoint
 from assistant.text.masking import MASK, sendable
 
 Cause = Literal["down", "account", "rejected", "cap", "moderation", "overflow", "garbled", "empty"]
@@ -18,17 +21,32 @@ _ADVICE: dict[Cause, str] = {
     "garbled": "Try again, or try another model.",
     "empty": "Try again.",
 }
-# The four-digit codes are GLM's.
-_NO_MONEY = re.compile(
-    r"insufficient[ _](?:balance|quota|credit)|current[ _]quota|arrearage|: '?1113\b|余额不足|欠费", re.I
-)
-_MODERATION = re.compile(
-    r"content exists risk|content_filter|data_inspection_failed|moderation|flagged|: '?1301\b|敏感", re.I
-)
+# What an error can mean, with its cause and any advice of its own. `errors` in providers.toml uses these names.
+_MEANINGS: dict[str, tuple[Cause, str]] = {
+    "busy": ("down", "The provider is busy or failing; try again later."),
+    "wrong_name": ("account", ""),
+    "no_money": ("account", "Top up the balance, then run `steward status --check`."),
+    "allowance_spent": ("account", "The allowance is spent. Wait until it resets, or raise it with the provider."),
+    "not_in_plan": ("account", "The plan has expired or lacks this model. Renew it, or name another model."),
+    "locked": ("account", "The account is locked. Ask the provider to unlock it."),
+    "moderation": ("moderation", ""),
+    "overflow": ("overflow", ""),
+    "rejected": ("rejected", ""),
+}
+_NO_MONEY = re.compile(r"insufficient[ _](?:balance|credit)|credits are depleted|arrearage|余额不足|欠费", re.I)
+# OpenAI says this of an empty balance, and others say it of a rate limit.
+_QUOTA = re.compile(r"insufficient[ _]quota|current[ _]quota", re.I)
+# Google's name for any limit on the rate, and the page that it points to.
+_GOOGLE_LIMIT = re.compile(r"RESOURCE_EXHAUSTED|gemini-api/docs/rate-limits")
+_RATE_LIMIT = re.compile(r"rate[ _]limit", re.I)
+_DAILY_LIMIT = re.compile(r"per[ _-]?day|\b[RT]PD\b", re.I)
+_MODERATION = re.compile(r"content exists risk|content_filter|data_?inspection_?failed|moderation|flagged|敏感", re.I)
 _OVERFLOW = re.compile(
-    r"context[ _](?:length|size|window)|(?:prompt|input) (?:is )?too long|input length|token limit|: '?1261\b", re.I
+    r"context[ _](?:length|size|window)|(?:prompt|input) (?:is )?too long|input (?:token )?length|token limit"
+    r"|input token count",
+    re.I,
 )
-_WRONG_NAME = re.compile(r"api[ _]key|model[ _]not[ _](?:found|exist)|not a valid model|: '?1211\b", re.I)
+_WRONG_NAME = re.compile(r"api[ _]key|model[ _]not[ _](?:found|exist)|not a valid model", re.I)
 # A longer pause is left to the next run.
 LONGEST_WAIT_SECONDS = 20
 
@@ -45,36 +63,54 @@ class ModelFailure(TryLater):
         return ModelFailure.__new__, (ModelFailure, *self.args), vars(self)
 
 
-def _cause(status: int, said: str) -> Cause:
-    if status in (401, 402) or _NO_MONEY.search(said):
-        return "account"
+def _providers_meaning(provider: str, said: str) -> str | None:
+    """A relay may stand in front of any provider, so one that the error itself points to goes before the named one."""
+    recognised = [p for p in PROVIDERS.values() if "recognised_by" in p and re.search(p["recognised_by"], said, re.I)]
+    rules = (rule for preset in (*recognised, PROVIDERS.get(provider, {})) for rule in preset.get("errors", {}).items())
+    return next((meaning for meaning, pattern in rules if re.search(pattern, said, re.I)), None)
+
+
+def _meaning_of_a_limit(said: str) -> str:
+    wait = wait_in_text(said)
+    if _DAILY_LIMIT.search(said) and (wait is None or wait > LONGEST_WAIT_SECONDS):
+        return "allowance_spent"
+    # Waiting does not fill a balance, so an error that names a wait is not about money.
+    return "no_money" if _QUOTA.search(said) and wait is None and not _GOOGLE_LIMIT.search(said) else "busy"
+
+
+def _general_meaning(status: int, said: str) -> str:
+    if status == 402 or _NO_MONEY.search(said):
+        return "no_money"
     # Before the other words: a rate limit speaks of token limits and keys too.
-    if status == 429:
-        return "down"
+    if status == 429 or _QUOTA.search(said) or (status == 200 and _RATE_LIMIT.search(said)):
+        return _meaning_of_a_limit(said)
+    if status == 401:
+        return "wrong_name"
     if _MODERATION.search(said):
         return "moderation"
     if status == 413 or _OVERFLOW.search(said):
         return "overflow"
     if status in (403, 404) or _WRONG_NAME.search(said):
-        return "account"
-    return "down" if status in (200, 408, 409) or status >= 500 else "rejected"
+        return "wrong_name"
+    return "busy" if status in (200, 408, 409) or status >= 500 else "rejected"
 
 
-def from_error(where: str, status: int, body: object, key: str, retry_after: str = "") -> ModelFailure:
-    fields = body if isinstance(body, dict) else {}
+def from_error(endpoint: Endpoint, status: int, body: object, headers: Mapping[str, str] | None = None) -> ModelFailure:
+    # Gemini puts a list around its error.
+    if isinstance(body, list) and body and isinstance(body[0], dict):
+        body = body[0].get("error", body[0])
+    fields, said, key = body if isinstance(body, dict) else {}, str(body), endpoint.settings.api_key
     # An error that comes after the headers carries its real status as its code.
     if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
         status = int(fields["code"])
-    cause = _cause(status, str(body))
+    cause, advice = _MEANINGS[_providers_meaning(endpoint.provider, said) or _general_meaning(status, said)]
     detail = str(fields.get("message") or body)
     detail = " ".join(sendable(detail.replace(key, MASK) if len(key) > 3 else detail).split())[:160]
-    wait = float(retry_after) if retry_after.isdecimal() else 0.5
-    advice = "The provider is busy or failing; try again later." if cause == "down" else ""
-    if status == 402 or _NO_MONEY.search(str(body)):
-        advice = "Top up the balance, then run `steward status --check`."
+    stated = (wait_in_headers(headers or {}), wait_in_text(said))
+    wait = max((seconds for seconds in stated if seconds is not None), default=0.5)
     return ModelFailure(
         cause,
-        f"{where} answered {'with an error' if status == 200 else status}: {detail}",
+        f"{endpoint.where} answered {'with an error' if status == 200 else status}: {detail}",
         retry_after=wait if cause == "down" and wait <= LONGEST_WAIT_SECONDS else None,
         advice=advice,
     )

@@ -8,13 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 import httpx2
 import openai
 
 from assistant.model.failures import ModelFailure, from_error, from_finish
 from assistant.settings import Endpoint
+from assistant.text.addresses import is_loopback
 
 FINISHED = ("stop", "eos", "end_turn", "normal")
 
@@ -47,19 +47,41 @@ class _Deadline(httpx2.SyncByteStream):
         self._stream.close()
 
 
+class _OtherProvider(openai.OpenAI):
+    """The SDK's own headers include OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, which are OpenAI's."""
+
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        return {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": self.user_agent}
+
+
+class _LeadsElsewhere(httpx2.RequestError):
+    """A redirect to another server, which would be sent the whole prompt."""
+
+
 @cache
-def _client(address: str, key: str, seconds: float) -> openai.OpenAI:
+def client(address: str, key: str, seconds: float, is_openai: bool) -> openai.OpenAI:
+    named = httpx2.URL(address)
+
     def limit(response: httpx2.Response) -> None:
         response.stream = _Deadline(response.stream, response.request.extensions["began"] + seconds)
 
     def begin(request: httpx2.Request) -> None:
+        url = request.url
+        # The port is None when it is the scheme's own, so a move from HTTP to HTTPS on one host is followed.
+        if (url.host, url.port) != (named.host, named.port) or url.scheme not in (named.scheme, "https"):
+            raise _LeadsElsewhere(f"{url.scheme}://{url.netloc.decode()}")
         request.extensions["began"] = time.monotonic()
 
     try:
-        http = openai.DefaultHttpxClient(event_hooks={"request": [begin], "response": [limit]})
+        http = openai.DefaultHttpxClient(
+            event_hooks={"request": [begin], "response": [limit]},
+            # Given a transport, the client uses no proxy. Unlike trust_env=False, this keeps SSL_CERT_FILE.
+            transport=httpx2.HTTPTransport() if is_loopback(address) else None,
+        )
     except (ImportError, ValueError):
         raise ModelFailure("down", "The proxy in ALL_PROXY or HTTPS_PROXY is unusable; name an http:// one") from None
-    return openai.OpenAI(
+    return (openai.OpenAI if is_openai else _OtherProvider)(
         base_url=address,
         # Never empty, or the SDK would send OPENAI_API_KEY to this address.
         api_key=key or "none",
@@ -71,7 +93,8 @@ def _client(address: str, key: str, seconds: float) -> openai.OpenAI:
 
 def _events(endpoint: Endpoint, messages: Any, fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
     settings = endpoint.settings
-    raw = _client(settings.address, settings.api_key, settings.timeout).chat.completions.with_raw_response.create(
+    sdk = client(settings.address, settings.api_key, settings.timeout, endpoint.host_of == "openai")
+    raw = sdk.chat.completions.with_raw_response.create(
         model=endpoint.model,
         messages=messages,
         stream=True,
@@ -83,7 +106,7 @@ def _events(endpoint: Endpoint, messages: Any, fields: dict[str, Any]) -> Iterat
         if re.search("/json|html", response.headers.get("content-type", "")):
             # Errors under HTTP 200 come this way, and whole replies from servers that do not stream.
             body = json.loads(response.read())
-            yield body if body.get("choices") or body.get("error") else {"error": body}
+            yield body if isinstance(body, dict) and (body.get("choices") or body.get("error")) else {"error": body}
         else:
             yield from (chunk.to_dict(warnings=False) for chunk in raw.parse())
 
@@ -106,23 +129,25 @@ def _take(event: dict[str, Any], received: Received) -> str:
 
 def request(endpoint: Endpoint, messages: Any, fields: dict[str, Any], received: Received) -> Iterator[str]:
     """The reply's text as it arrives, without reasoning fields. Raises ModelFailure unless it ends properly."""
-    where, key = urlsplit(endpoint.settings.address).netloc.rpartition("@")[2], endpoint.settings.api_key
+    where = endpoint.where
     try:
         for event in _events(endpoint, messages, fields):
             if event.get("error"):
-                raise from_error(where, 200, event["error"], key)
+                raise from_error(endpoint, 200, event["error"])
             if text := _take(event, received):
                 yield text
     except openai.APIStatusError as error:
-        wait = error.response.headers.get("retry-after", "")
-        raise from_error(where, error.status_code, error.body, key, wait) from None
+        raise from_error(endpoint, error.status_code, error.body, error.response.headers) from None
     except (openai.APITimeoutError, httpx2.TimeoutException):
         raise ModelFailure("down", f"{where} did not finish within {endpoint.settings.timeout:g} s") from None
-    except (openai.APIConnectionError, httpx2.HTTPError):
+    except (openai.APIConnectionError, httpx2.HTTPError) as error:
+        if isinstance(error.__cause__, _LeadsElsewhere):
+            advice = "Nothing was sent there. If you trust that address, put it in base_url."
+            raise ModelFailure("down", f"{where} redirects to {error.__cause__}", advice=advice) from None
         if not received.answered:
             raise ModelFailure("down", f"Cannot reach {where}", retry_after=0.2) from None
     except openai.APIError as error:
-        raise from_error(where, 200, error.body or error.message, key) from None
+        raise from_error(endpoint, 200, error.body or error.message) from None
     except (ValueError, AttributeError, TypeError, LookupError):
         raise ModelFailure("down", f"{where} answered with something that is not a chat completion") from None
     if received.finish not in FINISHED:
