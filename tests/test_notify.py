@@ -1,12 +1,16 @@
 """The morning plan and the evening check-in, through Apprise to a receiver on loopback."""
 
 import json
+import socket
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from apprise import Apprise
 
 from assistant.job_bridge import jobs
+from assistant.planning.delivery import deliver
 from assistant.sync.problems import problems
 
 
@@ -14,22 +18,48 @@ class Receiver(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.got.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.send_response(self.server.status)
+        self.send_header("Location", self.server.location)
         self.end_headers()
+        self.wfile.write(self.server.answer.encode())
 
     def log_message(self, *arguments):
         pass
 
 
-@pytest.fixture
-def receiver(world, monkeypatch):
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+@contextmanager
+def listening():
     with HTTPServer(("127.0.0.1", 0), Receiver) as http:
-        http.got, http.status, http.url = [], 200, f"json://127.0.0.1:{http.server_port}/"
+        http.got, http.status, http.answer, http.location = [], 200, "", ""
+        http.address, http.url = (f"{scheme}://127.0.0.1:{http.server_port}/" for scheme in ("http", "json"))
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield http
+        finally:
+            http.shutdown()
+
+
+@pytest.fixture
+def receiver(world):
+    with listening() as http:
         world.set(plan__notify=[http.url])
         world.write("2026-03-10.md", "- [ ] Pay rent 📅 2026-03-11\n- [ ] Paint the shed\n")
         yield http
-        http.shutdown()
+
+
+@pytest.fixture
+def other():
+    with listening() as http:
+        yield http
+
+
+@pytest.fixture(params=["dingtalk://SECsign42@t0ken42", "wecombot://t0ken42"])
+def bot(request, receiver, monkeypatch):
+    """Apprise's own plugins, with the receiver in place of the services' fixed addresses."""
+    monkeypatch.setattr("apprise.plugins.dingtalk.NotifyDingTalk.notify_url", receiver.address + "?token={token}")
+    monkeypatch.setattr("apprise.plugins.wecombot.NotifyWeComBot.notify_url", receiver.address + "?key={key}")
+    # Apprise loads its plugins itself. Send nothing unless it uses the classes that were just changed.
+    assert Apprise.instantiate(request.param).notify_url.startswith(receiver.address)
+    return request.param
 
 
 def wake(world, *moments):
@@ -90,3 +120,47 @@ def test_a_bad_url_is_named_by_its_number_and_the_others_still_get_theirs(world,
     wake(world, "11T08:00")
     (problem,) = problems(world.home)
     assert (len(receiver.got), "URL 2" in problem, "hunter2" in problem) == (1, True, False)
+
+
+def test_a_failing_target_is_named_by_its_number(world, receiver, other):
+    other.status = 403
+    world.set(plan__notify=[receiver.url, other.url + "?optional=yes", receiver.url])
+    wake(world, "11T08:00")
+    (problem,) = problems(world.home)
+    assert (len(receiver.got), problem.count("to URL"), "URL 2" in problem, "403" in problem) == (2, 1, True, True)
+
+
+def test_a_refusal_under_http_200_shows_in_status_with_its_reason_and_no_token(world, receiver, bot, steward):
+    receiver.answer = json.dumps({"errcode": 310000, "errmsg": "no keyword\nfor t0ken42"})
+    world.set(plan__notify=[bot])
+    wake(world, "11T08:00")
+    shown = steward("status").out
+    assert "errcode 310000, no keyword for" in shown and "t0ken42" not in shown
+    assert len(receiver.got) == 1
+
+
+@pytest.mark.parametrize("answer", ['{"errcode": 0, "errmsg": "ok"}', '{"errcode": "0"}', "[1]", "ok"])
+def test_an_answer_with_no_errcode_or_a_zero_is_a_delivery(receiver, bot, answer):
+    receiver.answer = answer
+    assert (deliver(bot, "Title", "Body"), len(receiver.got)) == (None, 1)
+
+
+def test_a_closed_port_is_a_failure():
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        assert "could not be reached" in deliver(f"json://127.0.0.1:{ours.getsockname()[1]}/", "Title", "Body")
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_a_receiver_on_this_machine_is_reached_without_the_proxy(receiver, other, monkeypatch, host):
+    monkeypatch.setenv("http_proxy", other.address)
+    monkeypatch.setenv("no_proxy", "")
+    assert deliver(receiver.url.replace("127.0.0.1", host), "Title", "Body") is None
+    assert (len(receiver.got), other.got) == (1, [])
+
+
+def test_a_redirect_is_followed_only_when_the_url_says_so(receiver, other):
+    receiver.status, receiver.location = 307, other.address
+    assert "redirect=yes" in deliver(receiver.url, "Title", "Body")
+    assert other.got == []
+    assert (deliver(receiver.url + "?redirect=yes", "Title", "Body"), len(other.got)) == (None, 1)

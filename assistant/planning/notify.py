@@ -1,9 +1,9 @@
 """The morning plan and the evening check-in, sent through Apprise."""
 
 from datetime import timedelta
-from importlib.util import find_spec
 
 from assistant.home import Home
+from assistant.planning.delivery import deliver
 from assistant.planning.plan import DayPlan, plan_of
 from assistant.planning.stage import moment_of
 from assistant.store import state
@@ -27,16 +27,13 @@ def _evening(home: Home, plan: DayPlan) -> tuple[str, list[str]]:
 
 
 def _send(urls: list[str], title: str, body: str) -> str | None:
-    if not find_spec("apprise"):
-        return "plan.notify is set, but Apprise is not installed. Install the `notify` extra."
-    import apprise
-
-    sender = apprise.Apprise()
-    refused = [str(n) for n, url in enumerate(urls, start=1) if not sender.add(url)]
-    sent = sender.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT)
-    if refused:
-        return f"Apprise does not understand URL {', '.join(refused)} in plan.notify. Correct it in config.toml."
-    return None if sent else "The last notification was not delivered. Check the URLs in plan.notify."
+    """The problem to report, if any. A URL holds a secret, so it is named by its number."""
+    failures = [
+        f"The last notification was not delivered to URL {number} in plan.notify. {reason}"
+        for number, url in enumerate(urls, start=1)
+        if (reason := deliver(url, title, body))
+    ]
+    return " ".join(failures) or None
 
 
 def send_due(home: Home) -> None:

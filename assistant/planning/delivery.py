@@ -1,0 +1,86 @@
+"""One notification to one Apprise URL, and whether the service took it."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote
+
+from assistant.text.addresses import is_loopback
+from assistant.text.masking import MASK, sendable
+
+if TYPE_CHECKING:
+    from requests import Response
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@contextmanager
+def _http_answers() -> Iterator[list["Response"]]:
+    """Collect the answers that Apprise gets, and keep its requests to this machine away from any proxy.
+
+    Apprise offers no hook for either, and its plugins call `requests` directly. So the one method that all their
+    requests pass through is wrapped for the length of a delivery. Nothing else in the steward uses `requests`.
+    """
+    from requests.adapters import HTTPAdapter
+
+    answers: list[Response] = []
+
+    def send(adapter: HTTPAdapter, request: Any, **options: Any) -> "Response":
+        if is_loopback(request.url):
+            options["proxies"] = {}
+        answers.append(answer := original(adapter, request, **options))
+        return answer
+
+    with _ONE_AT_A_TIME:
+        original = HTTPAdapter.send
+        HTTPAdapter.send = send  # type: ignore[method-assign, assignment]
+        try:
+            yield answers
+        finally:
+            HTTPAdapter.send = original  # type: ignore[method-assign]
+
+
+def _refusal(answer: "Response") -> str | None:
+    """DingTalk and WeCom refuse under HTTP 200, with an `errcode` that Apprise does not read."""
+    with suppress(ValueError):
+        fields = answer.json() if answer.ok else None
+        if isinstance(fields, dict) and fields.get("errcode") not in (None, 0, "0", ""):
+            return f"errcode {fields['errcode']}, {fields.get('errmsg') or 'no reason given'}"
+    return None
+
+
+def _without_secrets(text: str, url: str) -> str:
+    """A service may quote the token, and any part of a URL may be one."""
+    parts = {form for part in re.split(r"[\s/:@?&=#,]", url)[1:] for form in (part, unquote(part)) if len(form) > 3}
+    for part in sorted(parts, key=len, reverse=True):
+        text = text.replace(part, MASK)
+    return " ".join(sendable(text).split())[:160]
+
+
+def deliver(url: str, title: str, body: str) -> str | None:
+    """None once the service has taken the message. Otherwise the cause and the next step, with no part of the URL."""
+    if not find_spec("apprise"):
+        return "Apprise is not installed. Install the `notify` extra."
+    import apprise
+
+    # A redirect would hand the plan to another address, or end on a login page whose 200 looks like a delivery.
+    sender = apprise.Apprise(asset=apprise.AppriseAsset(http_redirects=False))
+    if not sender.add(url):
+        return "Apprise does not understand the URL. Correct it in config.toml."
+    for service in sender:
+        # With ?optional=yes, Apprise would call a failure a success.
+        service.optional = False
+    with _http_answers() as answers:
+        sent = sender.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT)
+    if refusal := next(filter(None, map(_refusal, answers)), None):
+        return f"The service refused it ({_without_secrets(refusal, url)}). Check the URL and the bot's settings."
+    if sent:
+        return None
+    if not answers:
+        return "The service could not be reached, or did not take it. Check the URL and the network."
+    if answers[-1].is_redirect:
+        return "The service redirects to another address. Put that address in the URL, or add ?redirect=yes."
+    return f"The service did not take it (HTTP {answers[-1].status_code}). Check the URL."
