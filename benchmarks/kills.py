@@ -80,7 +80,7 @@ class Killer:
         twins.inspect()
 
 
-def main(wanted: int = 200) -> None:
+def main(wanted: int = 1000) -> None:
     PROCESSES.set_forkserver_preload(["benchmarks.twins", "assistant.model.wire"])
     harm, homes = Harm(), 0
     with workshop() as (folder, server):

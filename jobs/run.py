@@ -1,5 +1,6 @@
 """One run, which works like `make`: it asks what is missing or stale, and builds that."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -67,12 +68,10 @@ def pending(home: Home) -> list[str]:
 def _pull(home: Home, progress: Progress) -> list[str]:
     """Edits made here enter the record first, since the remote's copy of a page replaces ours."""
     remote.recover(home)
-    try:
+    written = []
+    # What mends a vault that was emptied by a push is the next push.
+    with suppress(StewardError):
         written = catch_up(home, progress)
-    except StewardError:
-        # What mends a vault that was emptied by a push is the next push.
-        remote.pull(home, commit=False)
-        return []
     remote.pull(home)
     return written
 
@@ -82,8 +81,9 @@ def _build_if_stale(home: Home, model: Model | None, options: Options, progress:
     until = pages_until(home, today)
     with home.db.read() as session:
         record, built, waiting = (state.get(session, name) for name in ("record", "built", "waiting"))
-        # What waits for the model, or has just been excluded, may be of any age.
-        recent_only = options.recent_only and not waiting and not state.get(session, "needs scrubbing")
+        # What waits for the model, has just been excluded or has come by git may be of any age.
+        any_age = waiting or state.get(session, "needs scrubbing") or state.get(session, "pages pulled")
+        recent_only = options.recent_only and not any_age
     situation = _situation(home, record, until, model is not None)
     unchanged = built in (situation, situation + _IN_PART * options.recent_only) and (options.hold or not waiting)
     planned = not options.plan or not plan.is_missing(home, until)
@@ -98,7 +98,7 @@ def _build(home: Home, model: Model | None, options: Options, record: str, progr
     clock.check(home)
     clock.note_reading(home)
     leapt = model is not None and clock.has_leapt(home) and not (options.since or options.rebuild)
-    options = replace(options, hold=options.hold or leapt)
+    options = replace(options, clock_in_doubt=leapt)
     while True:
         try:
             outcome = _build_once(home, model, options, record, progress)
@@ -127,6 +127,7 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
     built = _situation(home, record, work.scope.until, has_model) + _IN_PART * (work.scope.recent_from != date.min)
     with home.db.write() as session:
         state.put(session, "built", built)
+        state.put(session, "pages pulled", "")
         state.put(session, "waiting", " ".join(outcome.pending))
     return outcome
 

@@ -36,6 +36,7 @@ class Options:
     write: bool = True
     # Write pages but call no model, and leave its work pending.
     hold: bool = False
+    clock_in_doubt: bool = False
     plan: bool = True
     # Leave the pages of long ago for a later run, so that a run's cost does not grow with the years.
     recent_only: bool = False
@@ -65,7 +66,7 @@ class Work:
         self.home: Home = summaries.home
         self.summaries, self.scope, self.model, self.options = summaries, scope, model, options
         self.outcome = Outcome()
-        self.holding = options.hold
+        self.holding = options.hold or options.clock_in_doubt
         self.cited: dict[date, set[str]] = defaultdict(set)
         # Days that a model will soon summarise. Their week and month wait, so as not to be paid for twice.
         self._awaited: set[date] = set()
@@ -88,7 +89,9 @@ class Work:
         """Store the extractive digest if the input has changed. It stands until a model betters it."""
         keeps_models = part.generator != EXTRACTIVE and self.scope.allows_model(part)
         again = self._is_rebuilt(part) and not keeps_models
-        if (part.items or part.stored) and (again or not part.current):
+        # If the clock proves wrong, a model's digest that looks stale now is right after all.
+        spared = self.options.clock_in_doubt and part.stored and part.stored.generator != EXTRACTIVE
+        if (part.items or part.stored) and (again or not part.current) and not spared:
             with self.home.db.write() as session:
                 part.stored = digests.save(session, part.period, part.name, part.hash, part.extracted, EXTRACTIVE)
                 state.report(session, _about(part), None)

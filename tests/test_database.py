@@ -70,6 +70,8 @@ SPOILED = {
     "another program's": (lambda file: query(file, "PRAGMA user_version = 0"), "Move it"),
     "not a database": (lambda file: file.write_text("Dear diary\n" * 99), "backups"),
     "cut short": (lambda file: file.write_bytes(file.read_bytes()[:20_000]), "backups"),
+    "cut within its last page": (lambda file: file.write_bytes(file.read_bytes()[:-100]), "cut short"),
+    "empty": (lambda file: file.write_bytes(b""), "backups"),
     "header overwritten": (overwritten(44, 48), "backups"),
     "schema overwritten": (overwritten(3096, 4096), "backups"),
     "a table overwritten": (overwritten(20 * 4096, 22 * 4096), "backups"),
@@ -82,7 +84,7 @@ def test_a_newer_or_damaged_database_is_refused_untouched_with_advice(world, fil
     spoil(file)
     world.write("2026-03-10.md", NOTE)
     before = world.stored_bytes(), world.files()
-    for command in ("run", "status", "backup"):
+    for command in ("run", "status", "backup", "export"):
         result = steward(command)
         assert (result.code, result.err.count("\n")) == (1, 1)
         assert advice in result.err
@@ -163,3 +165,15 @@ def test_a_full_disk_is_explained_and_keeps_what_was_there(world, file):
         sql(session, "PRAGMA max_page_count = 1")
         state.put(session, "mine", "x" * 100_000)
     assert query(file, "SELECT value FROM state WHERE name = 'mine'") == [("kept",)]
+
+
+def test_damage_is_reported_with_the_newest_backup(world, steward):
+    backup = steward("backup").out.strip()
+    world.home.db.close()
+    world.home.db.path.write_bytes(b"")
+    assert backup in steward("tasks").err
+
+
+def test_a_backup_is_not_put_into_the_vault(world, steward):
+    assert "inside the vault" in steward("backup", world.vault / "Steward").err
+    assert not list(world.vault.rglob("*.db"))

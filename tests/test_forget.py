@@ -136,3 +136,54 @@ def test_a_word_takes_its_plural_along(world, server, steward):
     world.say("I keep two Wombats at home.")
     assert steward("forget", "wombat", "--yes").code == 0
     assert steward("export").out == ""
+
+
+@pytest.mark.parametrize(
+    ("typed", "target"),
+    [
+        ("zoë", "ZOË"),
+        ("ОЛЬГА", "ольга"),
+        ("ΟΔΥΣΣΕΥΣ", "οδυσσευς"),
+        ("Straße", "STRASSE"),
+        ("臺灣", "台湾"),
+        ("Ｚｏｅ", "zoe"),
+    ],
+)
+def test_any_case_in_any_alphabet(world, server, steward, typed, target):
+    world.say(f"About {typed} again.")
+    assert steward("forget", target, "--yes").code == 0
+    assert steward("export").out == ""
+
+
+@pytest.mark.parametrize("way", ["command", "page", "new name"])
+def test_a_task_is_erased_with_all_that_was_done_to_it(world, steward, way):
+    steward("tasks", "add", "Pay the rent")
+    steward("tasks", "add", {"command": "Ring Zanzibar"}.get(way, "Ring home"))
+    world.run()
+    if way == "page":
+        world.write("Steward/Today.md", world.read("Steward/Today.md") + "- [ ] Ring [[Zanzibar]] #calls\n")
+    elif way == "new name":
+        world.edit("Steward/Today.md", "Ring home", "Ring Zanzibar")
+    steward("tasks", "defer", "Ring Zanzibar")
+    world.run()
+    assert "task" in steward("forget", "ZANZIBAR", "--yes").out
+    assert traces(world) == []
+    assert "Pay the rent" in world.tasks()
+
+
+def test_a_fact_that_was_deleted_from_the_page_is_reached(world, steward):
+    steward("remember", "me | island | Zanzibar")
+    world.write("Steward/Facts.md", world.read("Steward/Facts.md").partition("- me")[0])
+    assert steward("forget", "zanzibar", "--yes").code == 0
+    assert traces(world) == []
+
+
+@pytest.mark.parametrize("target", ["zanzibar", "trip"])
+def test_each_backup_that_holds_the_words_is_named(world, steward, tmp_path, request, target):
+    clean = steward("backup").out.strip()
+    request.getfixturevalue("chats_file")
+    world.later(hours=1)
+    holding = [steward("backup", *place).out.strip() for place in ([], [tmp_path / "elsewhere.db"])]
+    told = steward("forget", target, "--yes").out
+    assert all(name in told for name in holding) and clean not in told
+    assert all(name in steward("forget", "zanzibar").err for name in holding)

@@ -17,6 +17,7 @@ from assistant.text.tokens import tokens
 
 Messages = Sequence[dict[str, str]]
 TRIES = 3
+SHORTEST_PAUSE_SECONDS = 0.2
 # Leaves room for reasoning, which counts against the same limit.
 BACKGROUND_OUTPUT_TOKENS = 4096
 _LOOP = re.compile(r"(.{1,300}?)\1{7,}", re.S)
@@ -101,7 +102,7 @@ class Model:
             except ModelFailure as failure:
                 if reply or failure.retry_after is None or tried == TRIES:
                     raise
-                time.sleep(failure.retry_after * tried)
+                time.sleep(max(failure.retry_after, SHORTEST_PAUSE_SECONDS * (tried - 1)))
         if not reply.strip():
             raise ModelFailure("empty", f"{self.name} sent an empty reply")
 
@@ -132,7 +133,7 @@ class Model:
                 )
                 with self._db.write() as session:
                     session.add(call)
-        if advice := PROVIDERS.get(self._endpoint.settings.provider, {}).get("if_prompt_cut"):
+        if advice := PROVIDERS.get(self._endpoint.provider, {}).get("if_prompt_cut"):
             self._check_read_whole(prompt_tokens(messages), received.input, purpose, advice)
 
     def _check_read_whole(self, sent: int, read: int, purpose: str, advice: str) -> None:

@@ -207,7 +207,10 @@ def _prepare_page(repository: Repository, history: History, page: Page) -> None:
 
 def _carry_out(repository: Repository, move: _Move, history: History) -> None:
     with repository.changing(" ".join(move)):
-        for path in repository.differing(move.head, move.target):
+        paths = repository.differing(move.head, move.target)
+        if history.removed or any(_page(repository, path) for path in paths):
+            repository.remember("pages pulled", "1")
+        for path in paths:
             if page := _page(repository, path):
                 _prepare_page(repository, history, page)
         # Git replaces only a file that is as the index has it, so an edit made since it was found stops the move.

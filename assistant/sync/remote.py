@@ -31,14 +31,13 @@ def recover(home: Home) -> None:
                 git_pull.finish(repository, mark)
 
 
-def pull(home: Home, *, commit: bool = True) -> None:
-    """Edits made here should be in the record first. Without `commit`, the commits made here stay as they are."""
+def pull(home: Home) -> None:
+    """Edits made here should be in the record first."""
     with _reported(home, "pulled"):
         repository = _ready(home)
         git_pull.fetch(repository)
         with repository.alone():
-            if commit:
-                git_pull.undo_own_commits(repository)
+            git_pull.undo_own_commits(repository)
             git_pull.merge(repository)
 
 

@@ -41,7 +41,8 @@ class Timing:
     @property
     def _latest(self) -> datetime:
         """While the clock is behind, the real time is unknown, so notes and files of the days ahead are believed."""
-        return self.now + CLEARLY_AHEAD if self.home.not_before else self.now
+        set_back = self.home.not_before or self.now.timestamp() < self.last_scan
+        return self.now + CLEARLY_AHEAD if set_back else self.now
 
     def _day_of(self, seconds: float) -> date:
         return self.home.day_of(datetime.fromtimestamp(min(seconds, self._latest.timestamp()), UTC))

@@ -92,7 +92,8 @@ def survey(exclusions: Exclusions, today: date) -> Survey:
     if settings.daily_format:
         if not names_a_day(settings.daily_format):
             raise StewardError(
-                "vault.daily_format needs a month and a day, as in YYYY-MM-DD. Correct it in config.toml."
+                "vault.daily_format needs a month and a day, as in YYYY-MM-DD, or a day of the year, as in YYYY-DDDD. "
+                "Correct it in config.toml."
             )
         layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format", certain=True)]
     days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
