@@ -19,7 +19,10 @@ def build(work: Work) -> None:
     home, until, today = work.home, work.scope.until, work.home.today()
     if work.options.plan and (until == today or is_missing(home, until)):
         is_away = until < today and _is_planned_since(home, until)
-        make_plan(home, None if work.holding or is_away else work.model)
+        if make_plan(home, None if work.holding or is_away else work.model):
+            # These pages count what was planned.
+            for period in (period for period in work.scope.periods if today in period and until == today):
+                work.publish(period)
     if _is_planned_since(home, today):
         days = (day for task in ledger(home).live for day in (task.now.due, task.now.planned) if day and day > today)
         with home.db.write() as session:
