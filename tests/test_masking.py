@@ -1,6 +1,7 @@
 """Keys and passwords as people write them. Keys are built in parts, so that scanners do not take them for real."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -32,6 +33,12 @@ password: «it's4me»
 password: «$uperS3cret»
 password: «Passwört»
 password: «ann.smith»
+password: «MyPassword»
+password: «[ab]cd»
+password: «/ab/Cd12»
+password: «a&b=12»
+password = «secret»
+pwd=«my_secret_word»
 The password is «tiger99» now
 The password is «sesame».
 The wifi password is «marmalade» and the name is Attic
@@ -220,6 +227,10 @@ The password hash is SHA-256
 Password: required
 I forgot my password on Windows11
 Send the password to everyone
+- [ ] Renew the password #home
+- [ ] Renew the password [[Bank2026]]
+改密码 09:30-10:00
+改密码 https://example.com/a1
 Pin: version 2.10.4
 pwd prints the folder
 The secret is consistency.
@@ -277,7 +288,24 @@ def test_an_invisible_character_hides_no_secret(unseen):
 
 
 PARTS = [
-    *("password", "token", "密码", "是", " is ", ": ", "=", " ", "\n", '"', "'", "sk-", TAIL, "好", "tiger99", "sesame"),
+    *(
+        "password",
+        "token",
+        "密码",
+        "是",
+        " is ",
+        ": ",
+        "=",
+        " ",
+        "\n",
+        '"',
+        "'",
+        "sk-",
+        TAIL,
+        "好",
+        "tiger99",
+        "sesame",
+    ),
     *("|", "|--|--|", ",", "(", ")", "://", ":", "@", " / ", "mysql ", " -p", "\u200b", "\r", MASK),
 ]
 
@@ -287,3 +315,17 @@ def test_masking_keeps_the_lines_and_once_is_enough(parts):
     text = "".join(parts)
     assert mask(text).count("\n") == text.count("\n")
     assert mask(mask(text)) == mask(text)
+
+
+def documented(heading):
+    """The examples in the table under a heading of the docs."""
+    section = (Path(__file__).parent.parent / "docs/secrets.md").read_text("utf-8").split(f"## {heading}\n")[1]
+    rows = [line for line in section.split("\n## ")[0].split("\n") if line.startswith("|")]
+    return re.findall("`(.+?)`", "\n".join(rows))
+
+
+def test_the_docs_say_what_is_masked_and_what_is_not():
+    whole = [example for example in documented("What is masked") if MASK in example]
+    assert whole and [mask(example.replace(MASK, "tiger99tiger99")) for example in whole] == whole
+    kept = documented("What is left alone") + documented("What masking cannot catch")
+    assert kept and [mask(example) for example in kept] == kept

@@ -25,6 +25,7 @@ def _any_of(words: list[str], last: str = "") -> str:
 # A finder runs only where one of its cue words stands, so ordinary text costs one search for those.
 _FINDERS = labels.FINDERS | commands.FINDERS | urls.FINDERS
 _CUE = re.compile(_any_of(list(_FINDERS)))
+_ASCII_CUE = re.compile(_any_of([cue for cue in _FINDERS if cue.isascii()]))  # Quicker, where it will do.
 _ZERO_WIDTH = re.compile("[\u00ad\u034f\u180e\u200b-\u200f\u2060-\u2064\ufeff]")
 _ENOUGH_ROUNDS = 4
 
@@ -33,7 +34,8 @@ def _secrets(text: str) -> list[Span]:
     spans = vendors.keys(text)
     # "İ" is the one letter that grows in lower case, which would shift every position after it.
     lower, at, start, end = text.replace("İ", "I").lower(), 0, 0, 0
-    while cue := _CUE.search(lower, at):
+    cues = _ASCII_CUE if text.isascii() else _CUE
+    while cue := cues.search(lower, at):
         at = cue.start() + 1  # Cues overlap: SSHPASS names a program and ends in a label.
         if not start <= cue.start() < end:
             for start, end in _FINDERS[cue[0]](text, cue.start(), cue[0]):

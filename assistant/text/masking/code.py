@@ -7,19 +7,20 @@ from assistant.text.masking.values import REACH, Value
 _NAME = r"[A-Za-z_$][\w$]*+"
 _PATH = rf"[&*@!(\[]{{0,2}}{_NAME}(?:(?:\??\.|->|::){_NAME})*+"
 # The bracket must close or end the line, with no letter straight after it: `Ab(3x` and `ab(cd)9` are passwords.
-_CALL = re.compile(
-    rf"""{_PATH}!?(?:[(\[](?:\r?$|["']|.*[)\]](?!\w)|.*[,(\[{{]\r?$)|<[A-Za-z][\w, <]*>(?!\w))""", re.M
-)
-_VARIABLE = re.compile(rf"{_PATH}[!?]?(?=$|[,)\]])")
+_CALL = re.compile(rf"""{_PATH}!?(?:[(\[](?:\r?$|["']|.*[)\]](?!\w)|.*[,(\[{{]\r?$)|<[A-Za-z][\w, <]*>(?!\w))""", re.M)
+_VARIABLE = re.compile(rf"{_PATH}[!?]?(?=$|[,)\]](?![A-Za-z0-9]+$)|,)")
 # Digits in a name are those of a word like sha256. Any others suggest a password.
-_KNOWN_DIGITS = re.compile(r"(?i)(?:sha|md|base|b|uuid|utf|argon|pbkdf|oauth|int|aes|boto|ec|s|v)\d{1,3}(?!\d)")
+_KNOWN_DIGITS = re.compile(r"(?i)(?:sha|md|base|b|uuid|utf|argon|pbkdf|oauth|int|aes|boto|s|v)\d{1,3}(?!\d)|25519")
 _TELLING_PART = re.compile(
     r"(?:^|[\W_])(?:pass(?:word|wd|phrase)?|pwd?|token|secret|key|hash(?:ed)?|input|value|self|this|args|config"
-    r"|settings|env|request|req)(?![a-z])|[a-z](?:Pass|Pwd|Token|Secret|Key|Hash|Str)|(?:^|_)(?:PASS|PWD|TOKEN|SECRET|KEY)"
+    r"|settings|env|request|req)(?![a-z])"
+    r"|[a-z](?:Pass|Pwd|Token|Secret|Key|Hash|Str)|(?:^|_)(?:PASS|PWD|TOKEN|SECRET|KEY)"
 )
+_CAPITALISED = re.compile(r"(?:[A-Z][a-z]+)+")
+_TYPE = re.compile(r"(?!My|Super)[A-Z]\w*(?:Str|String|Bytes|Field|Type|Hash|Token|Key)")
 _CODE_BEFORE = re.compile(
     r"\b(?:self|this|cls)\.\w*$|\b(?:const|let|var|val|final|String|string|def|if|return|WHERE|AND) [\w. ]*$"
-    r"|\w\([^()]*$|\$\w+$"
+    r"|\w\([^()]*$|\$\w+$|[:@]param \w+$"
 )
 _CODE_AFTER = re.compile(r",[ \t]*\r?$| (?:if|or|\|\||\?\?|[+%?|]) [\w\"'(]| = | ?}", re.M)
 
@@ -36,10 +37,10 @@ def is_expression(text: str, value: Value, before: str, sign: str) -> bool:
         return False
     if _CODE_BEFORE.search(before):
         return True
-    if sign == "=" and re.search(r"[A-Z]{2}$", before) and not text.startswith((",", ")"), value.end):
-        return False  # A shell's PASSWORD=my_secret_pass holds no variable.
     continues = bool(_CODE_AFTER.match(text, value.end, value.end + 9))
-    if "=" in sign:
-        return continues or bool(_TELLING_PART.search(name)) or ("." in name and sign != "=")
-    ends_a_field = continues or text.startswith((",", ";"), value.end)
-    return bool(_TELLING_PART.search(name)) and (ends_a_field or "." in name or name[0].isupper())
+    telling = bool(_TELLING_PART.search(name)) and bool(re.search(r"[\W_]|[a-z][A-Z]", name))
+    if "=" in sign and sign != "=":
+        return continues or "." in name or (telling and not _CAPITALISED.fullmatch(name))
+    # In a shell's PASSWORD=my_secret_pass and in YAML the same word is no variable, so more evidence is needed.
+    ends_a_field = continues or text.startswith((",", ";", ")"), value.end)
+    return (sign == "=" and continues) or (telling and (ends_a_field or "." in name)) or bool(_TYPE.fullmatch(name))

@@ -1,4 +1,4 @@
-"""Secrets known by their place in a command, an SQL statement or an HTTP header, where no label names them."""
+"""Secrets known by their place in a command, an SQL statement, an HTTP header or a login."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from assistant.text.masking.values import (
     REACH,
     Finder,
     Span,
-    Test,
     is_literal,
     is_mixed,
     is_ordinary,
@@ -25,7 +24,7 @@ _USER = r"""["']?[^\s:"']{0,80}"""
 _SEP = "(?:[ ]+|=)"
 # A program, and what stands just before a secret among its arguments. `-p` alone says nothing: mkdir has one too.
 _ARGUMENTS = {
-    "mysql mysqldump mysqladmin mysqlimport mysqlcheck mariadb mariadb-dump": r" -p(?=\S)(?!\d+:\d)| password (?=['\"])",
+    "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump": r" -p(?=\S)(?!\d+:\d)| password (?=['\"])",
     "sshpass": r"^(?: -[^p\s]\S*)* -p *",
     "redis-cli valkey-cli": r" (?:-a|AUTH|auth) +",
     "mongo mongosh mongodump mongorestore mongoexport mongoimport": r" -p +(?!\d+:\d|\d{1,5}\b)",
@@ -50,8 +49,8 @@ _SQL = re.compile(r"(?i:identified(?: with \w{1,40})? by)\s{1,9}(?=['\"])|IDENTI
 _AUTHORIZATION = re.compile(
     r"""(?i)authorization["']?\]?[ ]?[:=,][ ]?["']?(?:(basic|token|bearer|bot|api-?key|digest)[ ]+)?"""
 )
-_COOKIES = re.compile(r"""(?i)cookie["']?[ ]?[:=： ][ ]?["']?(?=[\w.-]{1,60}=)""")
-_COOKIE = re.compile(r"""(?:;[ ]?)?([\w.-]{1,60})=([^\s;"'`\\]*+)""")
+_COOKIES = re.compile(r"""(?i)cookie(?:["']? ?[:：] ?["']?| ?[= ] ?["'])""")
+_COOKIE = re.compile(r"""(?i)(?:; ?)?([\w.-]{1,60})=((?:(?!cookie[:：])[^\s;"'`\\])*+)""")
 _COOKIE_SETTINGS = {"domain", "path", "expires", "max-age", "samesite"}
 _LOGIN_CALL = re.compile(r"""(?i)\w+ ?[=(] ?(?:\w{0,20}\()?["'][^"'\n]{1,80}["'], ?(?=["'])""")
 _USER_NAME = re.compile(r"(?:[:：是为為]| is| as| with)?[ \t]{0,9}[A-Za-z0-9][A-Za-z0-9_.@-]{0,60}+")
@@ -90,7 +89,7 @@ def _is_header_value(word: str) -> bool:
 
 def _authorization(text: str, at: int, cue: str) -> Iterator[Span]:
     if header := _AUTHORIZATION.match(text, at):
-        test: Test = _is_header_value if header[1] else is_token
+        test = _is_header_value if header[1] else is_token
         if (value := read_value(text, header.end())) and test(value.text) and not is_expression(text, value, "", ":"):
             yield span_of(text, value)
 

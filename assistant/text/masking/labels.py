@@ -76,7 +76,7 @@ def _pass(name: str, end: int) -> Label | None:
 
 def _pin(name: str, end: int) -> Label | None:
     if not name.endswith(("pin", "Pin")):
-        return Label(name, end, _is_pin, _is_pin)
+        return Label(name, end, is_unusual if re.search(r"\bPIN$", name) else _is_pin, _is_pin)
     # This may be the verb, or a pin on a board.
     return Label(name, end, _is_number, _is_number) if _WHOLE_WORD.match(name, len(name) - 3) else None
 

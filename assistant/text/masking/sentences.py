@@ -35,7 +35,7 @@ _STATED = re.compile(
 )
 _BESIDE = re.compile(
     rf"""  ["'],[ ]?(?=["'])
-         | {CLOSING}(?:[:：]|(?<![ -~])){CLOSING}{GAP}\r?\n\s{{0,40}}(?:-[ ])?(?=[^\s:=]{{6,200}}\r?$)   # on the next line
+         | {CLOSING}(?:[:：]|(?<![ -~])){CLOSING}{GAP}\r?\n\s{{0,40}}(?:-[ ])?(?=[^\s:=]{{6,200}}\r?$)  # the next line
          | {CLOSING}(?:(?<![ -~])|(?![!-~])){GAP}(?:(?:[-–—]{{1,2}}>?|→|to(?=[ ])|[，(（]){GAP})?(?:\*\*)?""",
     re.X | re.M,
 )
@@ -47,7 +47,9 @@ _CLAUSE_ENDS = re.compile(
 )
 _ADJECTIVE = re.compile(r".{3,}(?:ed|ly|[ai]ble|ive|ous|ful|less|ial|ical|ent|ant|ary|tion)|.*[-'].*")
 _SENTENCE_ENDS = re.compile(r"[\n。！？；;|]|[.!?](?!\S)")
-_WORD_START = re.compile(r"(?P<link>\b(?:is|was|be|it's) |[是为為成:：]了? ?)?(?<![!-9;-~])(?=[!-~]{6})")
+_WORD_START = re.compile(
+    r"(?P<link>\b(?:is|was|be|it's) |(?:[是为為成：]|(?<!\d):)了? ?)?(?<![!-9;-~])(?!//)(?=[!-~]{6})"
+)
 _NAMED_AFTERWARDS = re.compile(
     r"(?<![!-~])([!-~]{6,60}+)(?: (?:is|as) (?:the|my|our|a) (?:\w+ ){0,2}| ?(?:是|作[为為]|[当當]作?)\w{0,6})"
     r"(?:password|密[码碼])$"

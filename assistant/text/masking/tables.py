@@ -9,8 +9,7 @@ from assistant.text.masking.values import Span, Test, is_ordinary
 _WIDEST_HEADER = 600
 # The label must be what the heading is about: "Password (old)" is such a column, and "Password policy" is not.
 _HEADING_ENDS = re.compile(
-    r"""s?\d?[*`"]{0,2}(?:[ ]?[(（/／、&][^|,\t\n]{0,30}|[ ](?:for|or|and)[ ][^|,\t\n]{1,30})?[ ]{0,80}(?:[|,\t)]|\r?$)""",
-    re.M,
+    r"""\d?[*`"]{0,2}(?: ?[(（/／、&][^|,\t\n]{0,30}| (?:for|or|and) [^|,\t\n]{1,30})? {0,80}(?:[|,\t)]|\r?$)""", re.M
 )
 _RULE = re.compile(r"[ \t>|:+]*+-[ \t|:+-]*+\r?")
 _CELLS = {

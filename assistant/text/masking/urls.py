@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assistant.text.masking.values import Finder, Span, is_literal, is_random, is_token, line_before, secret_at
 
-_PART = r"(?:(?!://)[^\s\"`])"
+_PART = r"(?:(?!://|<br)[^\s\"`])"
 # A password may hold any character, so it runs to the last "@". On the web a port or a path can come before an "@".
 _USERINFO = re.compile(
     rf"""(?: (?:(?<=http)|(?<=https))://[^\s:/\[]{{0,100}}:(?!\d{{1,5}}[/?#)\],])({_PART}{{1,200}}?)@(?![^\s/]{{0,200}}@)

@@ -20,7 +20,7 @@ CLOSING = r"""(?:\\?["'`”」】\]]|\*\*?|__|==(?=[:：])){0,3}+"""
 _LETTER = "0-9A-Za-z\u00c0-\u052f０-９Ａ-Ｚａ-ｚ"
 _BARE = re.compile(
     rf"""(?: [{_LETTER}] | ['"](?<=[{_LETTER}].)(?=[{_LETTER}]{{2}})
-           | [,;&](?![\w ]{{1,30}}=[^=\s])(?=[!#-&(-~]) | &(?![\w.-]{{1,30}}=|&)   # not the next "&name=" or ";name="
+           | [,;](?![\w ]{{2,30}}=[^=\s])(?=[!#-&(-~]) | &(?![\w.-]{{2,30}}=|&)   # not the next ";name=" or "&name="
            | <(?!/|br) | \\(?!["'\s]) | [!#-%(-+\-./:=-@\[\]^_{{-~] )++""",
     re.X,
 )
@@ -32,17 +32,20 @@ _QUOTED = re.compile(
 )
 _PLACEHOLDER = re.compile(
     r"""\$(?: [{(].* | \d | [A-Z_]+\d?(?:[/:.].*)? | env:\w+ | \w*(?:_|[Pp]ass|[Pp]w|[Tt]oken|[Ss]ecret|[Kk]ey)\D* )
-      | \#?\{\D* | \{[\w.\[\]]*\}.* | <\D* | \[\D* | %\w+% | %(?:\(\w+\))?[sdr](?:\W.*)? | \\[uxn].*
+      | \#?\{(?:\{.*|[^\d}]*\}?|[\w.\[\]]*\}(?:\W.*)?) | <[^\d>]*>? | \[[^\d\]]*\]? | \[\[.*
+      | %\w+% | %(?:\(\w+\))?[sdr](?:\W.*)? | \\[uxn].*
       | :[a-z_]+ | !(?:vault|secret|Ref) | .*•••.*
       | [\W_xX]+ | [a-z]{2,6}[-_][xX*.]{3,} | (?i:(?:your|enter|insert)[a-z _-]*(?:pass|pwd|key|token|secret)[a-z _-]*)
       | [^ -~]*(?:密[码碼钥鑰]|口令|令牌)[^ -~]*
-      | (?:[~.]{0,2}/[a-z.][a-z_.-]*/|/Users/|[~.]{1,2}/|[A-Z]:\\|https?://).* | /[a-z]+""",
+      | (?:/(?:Users|home|etc|var|run|usr|opt|tmp)/|[~.]{1,2}/|[A-Z]:\\|https?://).* | /[a-z_./-]+""",
     re.X,
 )
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*(?:[-'/][a-z]+)*|[A-Z]+")
+# Dates, versions, ranges, addresses, file names, times, tags and mentions.
 _NOT_A_PASSWORD = re.compile(
-    r"\d{4}-\d\d-\d\d.*|v?\d+(?:\.\d+)+|\d{1,4}[-~]\d{1,3}|\d{1,4}-[a-z-]+|[\w.-]+@[\w-]+\.(?:com|org|net|edu|cn|io)"
+    r"\d{4}-\d\d-\d\d(?:T.*)?|v?\d+(?:\.\d+)+|\d{1,4}[-~]\d{1,3}|\d{1,4}-[a-z-]+|[\w.-]+@[\w-]+\.(?:com|org|net|edu|cn|io)"
     r"|[\w/.-]+\.(?:txt|md|json|ya?ml|toml|pem|key|conf|py|js|java|html|png|jpg)"
+    r"|\d\d?:\d\d[\d:apm~-]*|[#@][A-Za-z/_-]+"
 )
 _SECOND_OF_PAIR = re.compile(r" ?[/／] ?")
 _MORE_WORDS = re.compile(r"(?: [a-z]{2,12}){2,23}(?=[ \t.]{0,9}\r?$|[,，。])", re.M)

@@ -10,7 +10,7 @@ _PRIVATE_KEY = re.compile(
 # Code has names with these prefixes too, such as npm_config_registry, but no digit or capital in a long run.
 _RANDOM = r"(?=[\w.+/=-]{0,60}?(?=[a-z]{0,11}[0-9A-Z])[A-Za-z0-9]{12})"
 _KEY = re.compile(
-    rf"""(?<![A-Za-z0-9])(?:
+    rf"""(?<![A-Za-z0-9])(?=[\w.~:-]{{15}}|[\w+/=-]{{36}})(?:
         sk-(?=[\w-]{{0,60}}?[0-9A-Z])[\w-]{{16,}}                   # OpenAI, Anthropic, DeepSeek and many more
       | gh[pousr]_\w{{20,}} | github_pat_\w{{20,}} | glpat-[\w-]{{16,}}(?:\.[\w-]+)*
       | xox[abeprs]-[\w-]{{10,}} | AIza[\w-]{{30,}}                 # Slack, Google
@@ -47,5 +47,5 @@ def keys(text: str) -> list[Span]:
     shape, end = text.encode("ascii", "replace").translate(_AS_X) + b" ", 0
     while (start := shape.find(_SHORTEST, end)) >= 0:
         end = shape.find(b" ", start)
-        spans += [found.span() for found in _KEY.finditer(text, start, end)]
+        spans += map(re.Match.span, _KEY.finditer(text, start, end))
     return spans

@@ -24,9 +24,12 @@ _PROGRAMMING = """any argument array async attribute authentication await bool b
 _MANAGERS = "1password bitwarden keepass keepassxc keychain lastpass"
 ORDINARY = frozenset(f"{_SMALL} {_DESCRIBING} {_PROGRAMMING} {_MANAGERS}".split())
 
+# Ciphers, encodings and column types, alone or joined as in AES-256-GCM.
 TECHNICAL = re.compile(
-    r"(?:(?:[bs]crypt|argon2(?:id?|d)?|pbkdf2|md[45]|sha-?(?:224|256|384|512|[123])?|hmac|aes-?(?:128|192|256)?|gcm|cbc"
-    r"|rsa-?(?:[1-4]0\d\d)?|3?des|sm[234]|(?:ed|x|curve)25519|chacha20|[ehr]s(?:256|384|512)|base(?:32|64)|utf-?8|ascii"
-    r"|unicode|json|jwt|uuid4?|oauth ?2?(?:\.0)?|wpa[23]?|t?otp|2fa|(?:n?var)?char2?\(\d+\)|varchar|u?int(?:32|64)"
-    r"|(?:caching_sha2|mysql_native)_password|scram)[-_/+]?)++"
+    r"""(?:(?: [bs]crypt | argon2(?:id?|d)? | pbkdf2 | md[45] | sha-?(?:224|256|384|512|[123])? | hmac | scram
+             | aes-?(?:128|192|256)? | gcm | cbc | rsa-?(?:[1-4]0\d\d)? | 3?des | sm[234] | (?:ed|x|curve)25519
+             | chacha20 | [ehr]s(?:256|384|512) | base(?:32|64) | utf-?8 | ascii | unicode | json | jwt | uuid4?
+             | oauth2?(?:\.0)? | wpa[23]? | t?otp | 2fa | (?:caching_sha2|mysql_native)_password
+             | (?:n?var)?char2?\(\d+\) | varchar | u?int(?:32|64) )[-_/+]?)++""",
+    re.X,
 )
