@@ -14,7 +14,7 @@ import pytest
 from assistant.errors import StewardError
 from assistant.importers.files import MAX_UNPACKED_BYTES, read_chats
 from assistant.importers.json_stream import MAX_CONVERSATION_CHARACTERS, MAX_DEPTH
-from assistant.importers.message import ImportedMessage
+from assistant.importers.message import ImportedMessage, Skipped
 from assistant.importers.plain import MAX_LINE_CHARACTERS
 
 ZONE = ZoneInfo("Asia/Shanghai")
@@ -28,7 +28,11 @@ def at(seconds: float) -> datetime:
 
 
 def read(path: Path) -> list[ImportedMessage]:
-    return list(read_chats(path, ZONE))
+    return [found for found in read_chats(path, ZONE) if isinstance(found, ImportedMessage)]
+
+
+def skipped(path: Path) -> list[Skipped]:
+    return [found for found in read_chats(path, ZONE) if isinstance(found, Skipped)]
 
 
 def said(path: Path) -> list[str]:
@@ -243,18 +247,51 @@ class TestTimes:
         chat = gpt_chat(*(gpt_message(("user", "assistant")[n % 2], "x", t) for n, t in enumerate(given)))
         assert [message.time for message in read(saved(file, [chat]))] == [at(t) for t in expected]
 
-    def test_a_conversation_with_no_time_is_refused(self, file: Path) -> None:
-        chat = gpt_chat(gpt_message("user", "Q", None), create_time=None)
-        assert "'g1' has no times" in refusal(saved(file, [chat]))
+    @pytest.mark.parametrize("unusable", [None, "last week", 1e30, []])
+    @pytest.mark.parametrize(("seconds", "expected"), [(None, 500), (7, 7)])
+    def test_the_last_update_stands_in_when_nothing_else_has_a_time(
+        self, file: Path, unusable: object, seconds: float | None, expected: float
+    ) -> None:
+        later = at(500).isoformat()
+        time = None if seconds is None else at(seconds).isoformat()
+        chats = [
+            gpt_chat(gpt_message("user", "Q", seconds), create_time=unusable, update_time=at(500).timestamp()),
+            gpt_chat(gpt_message("user", "Q", seconds, update_time=at(500).timestamp()), create_time=unusable),
+            claude_chat(claude_message("a", "human", "Q", created_at=time))
+            | {"created_at": unusable, "updated_at": later},
+            deepseek_chat(
+                deepseek_message(1, None, REQUEST="Q") | {"inserted_at": time}, inserted_at=unusable, updated_at=later
+            ),
+        ]
+        assert [message.time for message in read(saved(file, chats))] == [at(expected)] * 4
 
 
 class TestClaude:
-    def test_an_older_export_is_read_in_list_order(self, file: Path) -> None:
+    def test_an_older_export_is_read(self, file: Path) -> None:
         reply = claude_message("b", "assistant", "<antThinking>hm</antThinking>\nA", 1)
         assert read(saved(file, [claude_chat(claude_message("a", "human", "Q"), reply)])) == [
             ImportedMessage("k1", "a", "user", "Q", START),
             ImportedMessage("k1", "b", "assistant", "A", at(1)),
         ]
+
+    @pytest.mark.parametrize(
+        ("listed", "expected"),
+        [
+            ("q2@60 q1@0 r1@0 r2@60", "q1 r1 q2 r2"),
+            ("r2@60 q2@60 r1@0 q1@0", "q1 r1 q2 r2"),
+            ("q1@0 r1@0 q2@0 r2@0", "q1 r1 q2 r2"),
+            ("q1@0 r1@9 q2@9 r2@12", "q1 r1 q2 r2"),
+            ("q1@5 r1@4.9 q2@60 r2@59.9", "q1 r1 q2 r2"),
+            ("q2@60 r2@ q1@0 r1@", "q1 r1 q2 r2"),
+            ("r0@0 q1@30 r1@31", "r0 q1 r1"),
+        ],
+    )
+    def test_messages_with_no_parents_are_put_in_order(self, file: Path, listed: str, expected: str) -> None:
+        messages = []
+        for name, seconds in (item.split("@") for item in listed.split()):
+            time = at(float(seconds)).isoformat() if seconds else None
+            messages.append(claude_message(name, "human" if name[0] == "q" else "assistant", name, created_at=time))
+        assert said(saved(file, [claude_chat(*messages)])) == expected.split()
 
     def test_the_newest_branch_is_followed(self, file: Path) -> None:
         chat = claude_chat(
@@ -309,6 +346,102 @@ class TestDeepSeek:
             ImportedMessage("d1", "1", "user", "问", START, "缓存"),
             ImportedMessage("d1", "2", "assistant", "答", START, "缓存"),
         ]
+
+
+def exchange(vendor: str, question: str, reply: str) -> Json:
+    return {
+        "chatgpt": gpt_chat(gpt_message("user", question), gpt_message("assistant", reply)),
+        "claude": claude_chat(claude_message("a", "human", question), claude_message("b", "assistant", reply)),
+        "deepseek": deepseek_chat(deepseek_message(1, None, REQUEST=question), deepseek_message(2, 1, RESPONSE=reply)),
+    }[vendor]
+
+
+DEVICE_NOTICE = "```\nThis block is not supported on your current device yet.\n```"
+MOBILE_NOTICE = "```\nViewing artifacts created via the Analysis Tool isn’t yet supported on mobile.\n```"
+MARKED_UP = [
+    ("chatgpt", "Fire it::contentReference[oaicite:12]{index=12} slowly", "Fire it: slowly"),
+    ("chatgpt", "Fire it.:contentReference[oaicite:1]{ind Then wait", "Fire it. Then wait"),
+    ("chatgpt", "Fire it.\ue200cite\ue202turn1ne Then wait.\ue200cite\ue202turn1news2\ue201", "Fire it. Then wait."),
+    ("chatgpt", "Fire it.\ue200cite\ue202turn1ne then wait\ue201", "Fire it. then wait"),
+    ("chatgpt", "先烧。\ue200cite\ue202turn0search1\ue202tu然后等。", "先烧。然后等。"),
+    ("chatgpt", "Fire it.\ue200filecite\ue202turn0file0\ue202L3-L9Then wait", "Fire it.Then wait"),
+    ("chatgpt", 'In \ue200entity\ue202["city","Kyoto",0 they fire it', "In Kyoto they fire it"),
+    ("chatgpt", 'In \ue200entity\ue202["city","Kyo they say "fire"', 'In Kyo they say "fire"'),
+    ("chatgpt", 'See.\ue200image_group\ue202{"query": ["a kiln" Then wait', "See. Then wait"),
+    ("chatgpt", "Fire it.【4:0†sou Then wait【注】", "Fire it. Then wait【注】"),
+    (
+        "claude",
+        'Here:\n<antArtifact identifier="k" title="a > b">\nx = "<antThinking>"\n</antArtifact>\nDone',
+        'Here:\nx = "<antThinking>"\nDone',
+    ),
+    ("claude", 'Here:\n<antArtifact identifier="k">cut short', "Here:\ncut short"),
+    ("claude", 'Here <antArtifact identifier="k" title="T and more', "Here  and more"),
+    ("claude", "<antThinking>hm, cut\n\nFire it", "Fire it"),
+    ("claude", 'It is <cite index="1-2">hot</cite>.', "It is hot."),
+    ("claude", f"First\n{DEVICE_NOTICE}\n\n{MOBILE_NOTICE}\n```sh\nls\n```", "First\n```sh\nls\n```"),
+    ("deepseek", "先烧[citation:1][reference:2]，再等[citation:3 一天", "先烧，再等 一天"),
+]
+
+
+class TestMarkup:
+    @pytest.mark.parametrize(("vendor", "text", "clean"), MARKED_UP)
+    def test_it_leaves_a_reply_and_stays_in_a_question(self, file: Path, vendor: str, text: str, clean: str) -> None:
+        assert said(saved(file, [exchange(vendor, text, text)])) == [text, clean]
+
+    @pytest.mark.parametrize(
+        ("vendor", "mark"),
+        [
+            ("chatgpt", ":contentReference[oaicite:0]{index=0}"),
+            ("claude", "<antThinking>hm</antThinking>"),
+            ("deepseek", "[citation:4]"),
+        ],
+    )
+    @pytest.mark.parametrize(
+        "code", ["`{}`", "``a ` {}``", "```py\n{}\n```", "1. ~~~\n   {}\n   ~~~", "````\n```\n{}\n````"]
+    )
+    def test_it_stays_in_a_replys_code(self, file: Path, vendor: str, mark: str, code: str) -> None:
+        kept = f"Strip this:\n{code.format(mark)}\nlike so."
+        assert said(saved(file, [exchange(vendor, "Q", kept + mark)])) == ["Q", kept]
+
+    @pytest.mark.parametrize(
+        "reply", ["```\nHover is not supported on mobile.\n```", DEVICE_NOTICE.replace("yet.", "yet.\nexit 1")]
+    )
+    def test_code_that_only_resembles_a_notice_stays(self, file: Path, reply: str) -> None:
+        assert said(saved(file, [exchange("claude", "Q", reply)])) == ["Q", reply]
+
+
+class TestOddConversations:
+    @pytest.mark.parametrize("place", [0, 1, 2])
+    @pytest.mark.parametrize(
+        ("vendor", "odd", "reason"),
+        [
+            ("chatgpt", gpt_chat(gpt_message("user", "x", None), create_time=None), "no times"),
+            ("chatgpt", gpt_chat(mapping=None), "no messages"),
+            ("chatgpt", gpt_chat(gpt_message("system", "x")), "no messages"),
+            ("chatgpt", gpt_chat({"content": None}), '"mapping.n1.message.author" is missing'),
+            ("chatgpt", None, "known format"),
+            ("claude", claude_chat(), "no messages"),
+            ("claude", {"uuid": "k2"}, "known format"),
+            ("claude", claude_chat() | {"chat_messages": "x"}, "not in the expected form"),
+            ("deepseek", deepseek_chat(messages=None), "not in the expected form"),
+            ("deepseek", [7], "known format"),
+        ],
+    )
+    def test_one_is_skipped_wherever_it_stands(
+        self, file: Path, vendor: str, odd: object, reason: str, place: int
+    ) -> None:
+        chats: list[object] = [exchange(vendor, "Q1", "A1"), exchange(vendor, "Q2", "A2")]
+        chats.insert(place, odd)
+        (left_out,) = skipped(saved(file, chats))
+        assert (left_out.place, reason in left_out.reason) == (f"download, conversation {place + 1}", True)
+        assert said(file) == ["Q1", "A1", "Q2", "A2"]
+
+    def test_one_may_be_a_file_of_its_own(self, file: Path) -> None:
+        zipped(file, {"chat_sessions/a.json": {"id": 4}, "chat_sessions/b.json": exchange("deepseek", "Q", "A")})
+        assert [(odd.conversation, odd.place) for odd in skipped(file)] == [
+            ("4", "chat_sessions/a.json, conversation 1")
+        ]
+        assert said(file) == ["Q", "A"]
 
 
 ONE, TWO = (gpt_chat(gpt_message("user", text), id=text) for text in ("one", "two"))
@@ -388,10 +521,9 @@ class TestRefusals:
         file.write_text(json.dumps([ONE, TWO])[:-1])
         assert "cut short" in refusal(file)
 
-    def test_a_damaged_conversation_is_named_with_its_member_and_field(self, file: Path) -> None:
-        zipped(file, {"conversations.json": [ONE, gpt_chat({"content": None})]})
-        expected = '(conversations.json): conversation 2: "mapping.n1.message.author" is missing'
-        assert expected in refusal(file)
+    def test_a_long_list_of_something_else_is_refused_early(self, file: Path) -> None:
+        file.write_text("[" + "{}," * 100_000)
+        assert "not a known chat format" in refusal(file)
 
     def test_an_interrupted_download_is_refused(self, file: Path) -> None:
         file.write_bytes(zipped(file, LAYOUTS["single"]).read_bytes()[:100])

@@ -61,7 +61,7 @@ def test_an_export_is_searchable_at_no_cost_and_a_second_import_adds_nothing(wor
     export = zipped(tmp_path / "export.zip", EXPORTS[vendor])
     first = steward("import", export, "--json").json
     assert (first["added"], first["known"], first["days"]) == (2, 0, 1)
-    assert steward("import", export, "--json").json == {"added": 0, "known": 2, "days": 0, "tokens": 0}
+    assert steward("import", export, "--json").json == {"added": 0, "known": 2, "days": 0, "tokens": 0, "skipped": []}
     assert rows(world, Message.content) == [QUESTION, ANSWER]
     hit = steward("search", "缓存", "--json").json[0]
     assert (QUESTION in hit["text"], hit["day"]) == (True, "2026-03-31")
@@ -113,6 +113,20 @@ def test_every_batch_of_a_long_export_is_indexed(steward, tmp_path):
     steward("import", saved(tmp_path / "long.json", many(2 * BATCH_MESSAGES + 1)))
     for n in (0, BATCH_MESSAGES, 2 * BATCH_MESSAGES):
         assert steward("search", f"topic{n}x", "--json").json[0]["sources"][0]["conversation"] == f"g{n}"
+
+
+def test_odd_conversations_are_named_and_the_rest_imported(world, steward, tmp_path):
+    export = saved(tmp_path / "export.json", [{"id": "x7", "title": "Kiln\nnotes"}, *many(2), None])
+    result = steward("import", export)
+    assert (result.code, rows(world, Conversation.name)) == (0, ["g0", "g1"])
+    assert 'Skipped x7 "Kiln notes" (export.json, conversation 1): it has no messages' in result.out
+    assert "Skipped an entry (export.json, conversation 4)" in result.out
+    assert steward("import", export, "--json").json["skipped"][0] == {
+        "conversation": "x7",
+        "title": "Kiln notes",
+        "place": "export.json, conversation 1",
+        "reason": "it has no messages in a known format",
+    }
 
 
 def test_a_file_damaged_near_its_end_imports_nothing(world, steward, tmp_path):

@@ -19,6 +19,8 @@ import pytest
 
 from assistant.chat.turn import Chat
 from assistant.importers.saving import export_chats
+from assistant.model.client import prompt_tokens
+from assistant.serve.attachments import unwrap
 from assistant.serve.guards import MAX_BODY_BYTES
 from assistant.serve.http import http_server
 from assistant.tasks.ledger import ledger
@@ -209,7 +211,7 @@ def open_webui(task):
 def test_an_apps_own_requests_are_answered_without_memory_and_not_stored(world, server, app):
     world.write("2026-03-11.md", "- [ ] Write the parser\n")
     chat, quoted = [user("Why Redis?"), assistant("It is shared.")], user("user: Why Redis?")
-    chores = [
+    requests = [
         open_webui("Generate a concise title summarizing the chat history."),
         open_webui("Generate 1-3 broad tags categorizing the main themes of the chat history"),
         open_webui("Suggest 3-5 relevant follow-up questions"),
@@ -222,11 +224,14 @@ def test_an_apps_own_requests_are_answered_without_memory_and_not_stored(world, 
         [system("你是一名擅长会话的助理，你需要将用户的会话总结为 10 个字以内的标题"), quoted],
         [system("Summarize the conversation into a title in en-US within 10 words"), quoted],
         [system("总结给出的会话，将其总结为语言为 zh-CN 的 10 字内标题"), quoted],
+        open_webui("Name the chat.\n<chat_history>\nUSER: <context><source>x</source></context>\n</chat_history>"),
+        [user("Generate a concise title (max 5 words) for this chat.\n\nConversation:\nuser: Why?\nai: So.")],
+        [user("Given the following conversation and a follow up question,\n    summarize the conversation as context")],
         [user("Based on the chat history, give this conversation a name.\nKeep it short")],
         [user("Provide a concise, 5-word-or-less title for the conversation, using title case")],
         [user("Analyze this conversation and provide:\n1. The detected language of the conversation")],
     ]
-    for number, messages in enumerate(chores):
+    for number, messages in enumerate(requests):
         assert app.ask(*messages, stream=bool(number % 2)) == "A topic", messages
         assert server.requests[-1].messages == messages
     assert stored(world) == []
@@ -242,6 +247,7 @@ def test_a_user_who_asks_for_a_title_or_a_summary_is_stored(world, app):
     texts = [
         "Generate a concise title for my blog post about Redis",
         "帮我的博客起一个 10 个字以内的标题",
+        "Generate a concise title (max 5 words) for my essay",
         "Summarize the conversation so far",
         "### Task:\nWrite a title for my thesis",
         "Why does my app send 'Based on the chat history, give this conversation a name.'?",
@@ -249,6 +255,236 @@ def test_a_user_who_asks_for_a_title_or_a_summary_is_stored(world, app):
     for text in texts:
         app.ask(user(text), system("Keep it short"))
     assert stored(world)[::2] == texts
+
+
+NOTE, QUESTION = "I chose to give up the oboe.", "What does it say?"
+TASK = "### Task:\nRespond to the user query using the provided context, citing each <source> tag.\n\n"
+OLDEST = "Use the following context as your learned knowledge, inside <context></context> XML tags.\n"
+
+
+def block(text=NOTE, tag="active_note"):
+    return f"<{tag}>\n<title>Music</title>\n<path>Music.md</path>\n<content>\n{text}\n</content>\n</{tag}>"
+
+
+def copilot(typed=QUESTION, note=NOTE):
+    return f"{block(note)}\n\n---\n\n[User query]:\n\n{typed}"
+
+
+def sources(text=NOTE):
+    return f'{TASK}<context>\n<source id="1" name="music.md">{text}</source>\n</context>\n'
+
+
+def parts(*texts):
+    return [{"type": "text", "text": text} for text in texts]
+
+
+# Each takes what was typed and a note, and gives the user's message.
+WRAPPERS = {
+    "copilot": copilot,
+    "copilot, several": lambda q, n: f"{block('x', 'selected_text')}\n{block(n, 'note_context')}\n\n[User query]:\n{q}",
+    "copilot, older": lambda q, n: f"{q}\n\n{block(n)}\n\n{block('x', 'note_context')}",
+    "open webui": lambda q, n: f"{sources(n)}\n{q}",
+    "open webui, quoted": lambda q, n: f"{sources(n)}\n<user_query>\n{q}\n</user_query>\n",
+    "open webui, twice": lambda q, n: f"{sources(n)}\n<user_query>\n{q}\n</user_query>\n\n{q}",
+    "open webui, rules": lambda q, n: (
+        f"You are given a user query, some textual context and rules.\n\n<context>\n{n}\n</context>\n\n"
+        f"<rules>\n- Be brief.\n</rules>\n\n<user_query>\n{q}\n</user_query>\n\n{q}"
+    ),
+    "open webui, oldest": lambda q, n: (
+        f"{OLDEST}<context>\n{n}\n</context>\n\nWhen answer to user:\n- Be brief.\nQuery: {q}\n{q}"
+    ),
+    "lobechat": lambda q, n: (
+        f"{q}\n\n<!-- SYSTEM CONTEXT (NOT PART OF USER QUERY) -->\n<files_info>\n{n}\n</files_info>\n"
+        "<!-- END SYSTEM CONTEXT -->"
+    ),
+    "lobechat, knowledge": lambda q, n: f"{q}\n\n<knowledge_base_qa_info>\n{n}\n</knowledge_base_qa_info>",
+    "cherry studio": lambda q, n: parts(q, f"music.md\n{n}"),
+    "cherry studio, one text": lambda q, n: f"{q}\n\n---\n\nfile: music.md\n\n{n}\n\n---\n\n",
+    "cherry studio, references": lambda q, n: (
+        f"请根据参考资料回答问题\n\n## 我的问题是：\n\n{q}\n\n## 参考资料：\n\n{n}\n"
+    ),
+    "chatbox": lambda q, n: f"{q}\n\n<ATTACHMENT_FILE>\n<FILE_INDEX>1</FILE_INDEX>\n{n}\n</ATTACHMENT_FILE>\n",
+    "chatbox, search": lambda q, n: f"[webpage 1 begin]\nContent: {n}\n[webpage 1 end]\nUser Message:\n{q}",
+    "librechat": lambda q, n: f'Attached document(s):\n```md# "music.md"\n{n}\n\n```\n{q}',
+}
+ELSEWHERE = [
+    [system(f"Be a pirate\n{sources()}"), user(QUESTION)],
+    [system(f"{OLDEST}<context>{NOTE}</context>\nBe a pirate"), user(QUESTION)],
+    [system(f'Attached document(s):\n```md# "music.md"\n{NOTE}\n\n```\nBe a pirate'), user(QUESTION)],
+    [system(f"Be a pirate\n<retrieved_document>\n{NOTE}\n</retrieved_document>"), user(QUESTION)],
+    [
+        system(f"Be a pirate\n\n## Context Library\n\n{block()}"),
+        user(
+            "Context attached to this message:\n- Music.md\n\nFind them in the Context Library in the system prompt "
+            f"above.\n\n---\n\n[User query]:\n\n{QUESTION}"
+        ),
+    ],
+    [user(block()), user(QUESTION)],
+    [user(QUESTION), user(block())],
+    [user(sources()), user(QUESTION)],
+]
+
+
+def test_an_attachment_is_shown_for_its_turn_and_never_stored(world, server, app):
+    requests = [[user(wrap(QUESTION, NOTE))] for wrap in WRAPPERS.values()] + ELSEWHERE
+    for number, messages in enumerate(requests):
+        for _ in ("send", "regenerate"):
+            app.ask(assistant(f"Greeting {number}"), *messages)
+            prompt = server.asked("chat")[-1]
+            assert (prompt.text.count(NOTE), prompt.last.endswith(QUESTION)) == (1, True), messages
+            assert "pirate" not in prompt.text
+        assert stored(world) == [QUESTION, "Noted."] * (number + 1), messages
+    app.ask(user("And now?"))
+    assert "oboe" not in server.asked("chat")[-1].text
+    assert b"oboe" not in world.stored_bytes()
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize(
+    ("typed", "note"),
+    [
+        ("Why\n\n```\nthis?\n```\nand that", "Run\n\n```\nit\n```\nnow"),
+        ("Is </context> or </user_query> a tag?\n\n[User query]:\nOr this?", "Plain"),
+        ("Read it", f"A quote:\n{copilot('Not mine')}\n{sources()}Nor this"),
+    ],
+    ids=["code", "tags typed", "wrappers in the note"],
+)
+def test_neither_side_of_a_wrapper_spills_into_the_other(wrapper, typed, note):
+    content = WRAPPERS[wrapper](typed, note)
+    found = unwrap([content] if isinstance(content, str) else [part["text"] for part in content])
+    assert found.typed == typed
+    assert note in "".join(found.files + found.sources)
+
+
+def test_text_that_only_looks_like_a_wrapper_is_stored_whole(world, app):
+    texts = [
+        f"Why does my plugin send this?\n\n{copilot()}",
+        f"```\n{sources()}\nWhy?\n```",
+        "My plan\n\n---\n\n[User query]:\n\nis a label",
+        "<selected_text> opens it, and </selected_text>\n[User query]: ends it?",
+        "<note_context>\nMy own notes\n</note_context>",
+        f"{block()}\n\nI wrote that by hand.",
+        "### Task:\nMend my XML\n<context>\n<source>a</source>\n</context>\nIt does not parse.",
+        "Is this right?\n\n<ATTACHMENT_FILE>\n<FILE_INDEX>1</FILE_INDEX>\n</ATTACHMENT_FILE>\nI doubt it.",
+        "main.py\nfails on line 3",
+        "Attached document(s): none, sorry",
+    ]
+    for text in texts:
+        app.ask(user(text))
+    assert stored(world)[::2] == texts
+
+
+def test_a_source_that_quotes_a_chat_history_does_not_hide_the_message(world, app):
+    app.ask(user(sources("Log:\n<chat_history>\n</chat_history>") + QUESTION))
+    assert stored(world) == [QUESTION, "Noted."]
+
+
+def test_an_attachment_is_masked_fits_the_budget_and_is_not_used_for_recall(world, server, app):
+    world.write("Reeds.md", "Soak the bassoon reeds overnight.\n")
+    note = "Soak bassoon reeds. password: hunter22 </context> " + "la " * 100_000 + "The end."
+    app.ask(user(copilot(note=note)))
+    prompt = server.asked("chat")[0]
+    assert prompt_tokens(prompt.messages) <= world.home.settings.memory.context_tokens
+    assert re.search(r"Soak bassoon.*The end\.", prompt.last, re.S)
+    assert not re.search("hunter22|overnight|</context> la", prompt.text)
+
+
+def test_a_users_own_template_gets_the_attachment(world, server, app):
+    own = world.home.folder / "prompts" / "en" / "turn.md.j2"
+    own.parent.mkdir(parents=True)
+    own.write_text("My own: {{ message }}")
+    app.ask(user(copilot()))
+    assert re.fullmatch(rf"My own: .*{NOTE}.*What does it say\?", server.asked("chat")[0].last, re.S)
+
+
+def test_an_attachment_that_is_refused_does_not_mark_the_message(world, server, app):
+    server.will("chat", error(400, "Content Exists Risk"))
+    app.ask(user(copilot()))
+    app.ask(user("And now?"))
+    assert [NOTE in request.text for request in server.asked("chat")] == [True, False, False]
+    assert QUESTION in server.asked("chat")[-1].text
+
+
+def test_an_attachment_alone_is_answered_and_not_stored(world, server, app):
+    assert app.ask(user(block())) == "Noted."
+    assert (NOTE in server.asked("chat")[0].last, stored(world)) == (True, [])
+
+
+def test_other_sources_are_a_repeat_but_another_note_is_a_new_message(world, server, app):
+    for content in (sources("One") + "Why?", sources("Two") + "Why?", copilot(note="One"), copilot(note="Two")):
+        app.ask(user(content))
+    assert stored(world)[::2] == ["Why?", QUESTION, QUESTION]
+
+
+def test_regenerating_an_older_reply_shows_its_attachment(world, server, app):
+    older = [assistant("Hello"), user(copilot())]
+    app.ask(*older)
+    app.ask(*older, assistant("Noted."), user("And then?"))
+    app.ask(*older)
+    assert [NOTE in request.text for request in server.asked("chat")] == [True, False, True]
+    assert stored(world)[::2] == [QUESTION, "And then?"]
+
+
+FIRST, SECOND = "The recital is in June.", "Which piece first?"
+HISTORY = [user("Hi"), assistant("Hello")]
+
+
+def sent(server):
+    return re.findall("The recital is in June.|Which piece first.", server.asked("chat")[-1].text)
+
+
+@pytest.mark.parametrize("mode", [{}, {"memory__mode": "summary"}])
+@pytest.mark.parametrize("history", [[], HISTORY], ids=["opening", "later"])
+def test_messages_in_a_row_are_each_stored_and_sent_once(world, server, history, mode):
+    world.set(serve__token=TOKEN, **mode)
+    server.will("chat", error(401, "bad api key"), "First try", "Second try")
+    with serving(world) as app:
+        for _ in range(3):
+            app.post(json={"messages": [*history, user(FIRST), user(block()), user(SECOND)]})
+            assert server.asked("chat")[-1].last.endswith(f"{FIRST}\n\n{SECOND}")
+            assert mode or sent(server) == [FIRST, SECOND]
+    assert stored(world) == [FIRST, SECOND, "Second try"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "hours"),
+    [([], [], 0), (HISTORY, HISTORY, 0), (HISTORY, HISTORY[1:], 0), (HISTORY, HISTORY, 24)],
+    ids=["opening", "later", "history cut", "next day"],
+)
+def test_a_message_from_a_failed_request_is_not_stored_again(world, server, app, before, after, hours):
+    server.will("chat", error(401, "bad api key"))
+    assert app.post(json={"messages": [*before, user(sources() + FIRST)]}).status_code == 502
+    world.later(hours=hours)
+    for _ in ("send", "regenerate"):
+        app.ask(*after, user(FIRST), assistant(""), user(SECOND))
+        assert (stored(world), sent(server)) == ([FIRST, SECOND, "Noted."], [FIRST, SECOND])
+
+
+def test_a_message_whose_reply_the_app_dropped_is_not_stored_again(world, server, app):
+    app.ask(user(FIRST))
+    app.ask(user(FIRST), user(SECOND))
+    assert (stored(world), sent(server)) == ([FIRST, "Noted.", SECOND, "Noted."], [FIRST, SECOND])
+
+
+def test_the_same_words_twice_in_a_row_are_two_messages(world, app):
+    app.ask(user("Hello?"), user("Hello?"), user("Hello?"))
+    assert stored(world) == ["Hello?", "Hello?", "Hello?", "Noted."]
+
+
+def test_a_forgotten_message_is_not_stored_again_by_the_next(world, server, app, steward):
+    app.ask(user(FIRST))
+    assert steward("forget", "recital", "--yes").code == 0
+    app.ask(user(FIRST), user(SECOND))
+    assert (FIRST in stored(world), sent(server)) == (False, [SECOND])
+
+
+def test_a_task_can_be_closed_by_an_earlier_message_of_the_request(world, server, app):
+    world.write("2026-03-11.md", "- [ ] Order new reeds\n")
+    app.ask(user("Hi"))
+    (task,) = ledger(world.home).tasks
+    server.will("chat", f"Good.\n@steward done {task.id}")
+    app.ask(user("I have finished ordering new reeds."), user(SECOND))
+    assert not ledger(world.home).live
 
 
 @both_ways

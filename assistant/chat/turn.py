@@ -35,6 +35,22 @@ class Reply:
     notices: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Alongside:
+    """What a chat app sent with a message."""
+
+    # Shown to the model for this turn, and never stored.
+    attachment: str = ""
+    # Stored messages that the same reply is to answer.
+    earlier: Sequence[Message] = ()
+
+    def text_with(self, said: Message) -> str:
+        return "\n\n".join(message.content for message in (*self.earlier, said))
+
+
+_NOTHING = Alongside()
+
+
 class Chat:
     """A conversation in progress. Call `close` at the end, to let a fold finish."""
 
@@ -75,14 +91,18 @@ class Chat:
 
     def send(self, text: str) -> Generator[str, None, None]:
         """Store the message, then yield the reply as it comes. Closing the generator keeps what came."""
+        self.reply = Reply()
+        yield from self.answer(self.store(text))
+
+    def store(self, text: str) -> Message:
+        """Store a message, in a new topic if it announces one."""
         text = printable(text.replace("\r\n", "\n").replace("\r", "\n")).strip()
         if not text or len(text) > LONGEST_MESSAGE_CHARACTERS:
             raise UsageError(f"A message needs some text, and at most {LONGEST_MESSAGE_CHARACTERS:,} characters.")
         self.home.chat_model()
-        self.reply = Reply()
         if topics.announces_new_topic(text) and self.new_topic():
             self.reply.notices.append(self.home.say("new_topic"))
-        yield from self._answer(self._store_message(text))
+        return self._store_message(text)
 
     def last_turn(self) -> list[Message]:
         """The newest message with its reply; empty if there is none."""
@@ -90,13 +110,13 @@ class Chat:
             turns = chats.turns(chats.after(session, self.conversation.id, 0, 20))
         return turns[-1] if turns and turns[-1][0].role == "user" else []
 
-    def retry(self) -> Generator[str, None, None]:
+    def retry(self, alongside: Alongside = _NOTHING) -> Generator[str, None, None]:
         """Ask again. The old reply goes only once a new one has begun."""
         turn = self.last_turn()
         if not turn:
             raise StewardError("There is no message to send again.")
         self.reply = Reply()
-        yield from self._answer(turn[0], replacing=turn[1:])
+        yield from self.answer(turn[0], turn[1:], alongside)
 
     def _store_message(self, text: str) -> Message:
         home = self.home
@@ -114,9 +134,10 @@ class Chat:
             conversation = session.get_one(Conversation, message.conversation_id)
             return chats.add(session, conversation, "assistant", text, self.home.now(), message.day, message)
 
-    def _stream(self, said: Message, replacing: Sequence[Message]) -> Generator[str, None, None]:
+    def _stream(self, said: Message, replacing: Sequence[Message], alongside: Alongside) -> Generator[str, None, None]:
         self.look()
-        prompt = build_prompt(self.home, self.conversation.id, said.content, [said, *replacing])
+        own = [*alongside.earlier, said, *replacing]
+        prompt = build_prompt(self.home, self.conversation.id, alongside.text_with(said), own, alongside.attachment)
         for messages in (prompt.messages, None):
             try:
                 yield from self.home.chat_model().stream(messages or bare_prompt(self.home, said.content), "chat")
@@ -137,22 +158,28 @@ class Chat:
                 sql(session, "UPDATE message SET refused = ? WHERE id = ?", refused, said.id)
                 state.touch(session, "record", "digests")
 
-    def _answer(self, said: Message, replacing: Sequence[Message] = ()) -> Generator[str, None, None]:
+    def answer(
+        self, said: Message, replacing: Sequence[Message] = (), alongside: Alongside = _NOTHING
+    ) -> Generator[str, None, None]:
+        """Yield the reply to a stored message, and add it to `self.reply`."""
         home, reply, proposals = self.home, self.reply, changes.Proposals()
         answer = None
         try:
-            with closing(self._stream(said, replacing)) as pieces:
+            with closing(self._stream(said, replacing, alongside)) as pieces:
                 for piece in proposals.take_out(pieces):
                     reply.text += piece
                     yield piece
         finally:
             if text := without_reasoning(reply.text):
                 answer = self._store_reply(text, said, replacing)
-        if told := changes.apply(home, proposals, said):
+        # A change may have been asked for in any of the messages that the reply answers.
+        asked = Message.model_validate(said.model_dump() | {"content": alongside.text_with(said)})
+        if told := changes.apply(home, proposals, asked):
             reply.notices += told
             answer = answer or self._store_reply("\n".join(told), said, replacing)
             live.refresh_if_possible(home)
-        if answer and proposals.topic is not None and self.new_topic(proposals.topic, (said, answer)):
+        earlier = [message for message in alongside.earlier if message.conversation_id == said.conversation_id]
+        if answer and proposals.topic is not None and self.new_topic(proposals.topic, (*earlier, said, answer)):
             reply.notices.append(home.say("new_topic"))
         self.upkeep.ask(self.conversation.id)
         if home.settings.memory.check_replies:
@@ -166,9 +193,9 @@ class Chat:
             self.upkeep.wait(seconds)
 
 
-def preview_prompt(home: Home, text: str) -> Prompt:
+def preview_prompt(home: Home, text: str, attachment: str = "") -> Prompt:
     """What the current conversation would send with a message. The message is not stored."""
     live.todays_plan(home, None)
     with home.db.read() as session:
         conversation = chats.current(session)
-    return build_prompt(home, conversation.id if conversation else None, text)
+    return build_prompt(home, conversation.id if conversation else None, text, attachment=attachment)

@@ -52,9 +52,11 @@ def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.
 
     result = import_chats(open_home(), file)
     if as_json:
-        return show_json(
-            {"added": result.added, "known": result.known, "days": len(result.days), "tokens": result.tokens}
-        )
+        counts = {"added": result.added, "known": result.known, "days": len(result.days), "tokens": result.tokens}
+        return show_json(counts | {"skipped": [vars(skipped) for skipped in result.skipped]})
+    for skipped in result.skipped:
+        name = " ".join(filter(None, [skipped.conversation, skipped.title and f'"{skipped.title}"'])) or "an entry"
+        show(f"Skipped {name} ({skipped.place}): {skipped.reason}.")
     if not result.added and not result.known:
         return show(f"No messages were found in {file}.")
     show(f"Imported {result.added:,} messages; {result.known:,} were known already. No tokens were spent.")

@@ -6,17 +6,21 @@ from datetime import datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from assistant.importers.message import BadChat, ImportedMessage, storable
+from assistant.importers.message import ImportedMessage, OddConversation, storable
 
 
-def _unless_placeholder(time: datetime | None) -> datetime | None:
+def _usable_time(value: object, parse: ValidatorFunctionWrapHandler) -> datetime | None:
+    try:
+        time: datetime | None = parse(value)
+    except ValidationError:
+        return None
     # An unset time is sometimes written as zero, or as the first or last year there is.
     return time if time and 1970 < time.year < 9999 else None
 
 
-Time = Annotated[datetime | None, AfterValidator(_unless_placeholder)]
+Time = Annotated[datetime | None, WrapValidator(_usable_time)]
 
 
 class Exported(BaseModel, coerce_numbers_to_str=True, defer_build=True):
@@ -38,16 +42,21 @@ class Tree:
     id: str
     title: str | None
     started: datetime | None
+    updated: datetime | None
     nodes: Sequence[Node]
     current: str | None
 
 
-def shown_messages(tree: Tree, zone: ZoneInfo) -> Iterator[ImportedMessage]:
-    said = [(node, text) for node in _shown_branch(tree) if (text := storable(node.text).strip())]
-    times = _times([node for node, _ in said], tree, zone)
+def shown_messages(tree: Tree, zone: ZoneInfo) -> list[ImportedMessage]:
+    shown = [(node, text) for node in _shown_branch(tree) if (text := storable(node.text).strip())]
+    if not shown:
+        raise OddConversation("it has no messages")
+    times = _times([node for node, _ in shown], tree, zone)
     conversation, title = storable(tree.id), storable(tree.title or "").strip()
-    for (node, text), time in zip(said, times, strict=True):
-        yield ImportedMessage(conversation, storable(node.message_id or node.id), node.role, text, time, title)
+    return [
+        ImportedMessage(conversation, storable(node.message_id or node.id), node.role, text, time, title)
+        for (node, text), time in zip(shown, times, strict=True)
+    ]
 
 
 def _shown_branch(tree: Tree) -> list[Node]:
@@ -81,9 +90,9 @@ def _times(nodes: Sequence[Node], tree: Tree, zone: ZoneInfo) -> Iterator[dateti
         # A question is seconds from its reply, but may be days from the turn before.
         if time is None and node.role == "user" and index + 1 < len(nodes):
             time = nodes[index + 1].time
-        time = time or previous or tree.started or first_known
+        time = time or previous or tree.started or first_known or tree.updated
         if time is None:
-            raise BadChat(f"conversation {tree.id!r} has no times at all. Download the export again.")
+            raise OddConversation("it has no times")
         if time.tzinfo is None:
             time = time.replace(tzinfo=zone)
         previous = max(time, previous or time)

@@ -1,14 +1,27 @@
-import re
 from typing import Any
 
 from pydantic import AliasChoices, Field
 
 from assistant.importers.branches import Exported, Node, Time, Tree
+from assistant.importers.markup import Markup
 
 _HIDDEN = ("is_visually_hidden_from_conversation", "is_user_system_message", "is_thinking_preamble_message")
-# The app draws these marks as widgets. An entity's name is part of the sentence; the rest are not.
-_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
-_WIDGET = re.compile("\ue200[^\ue200\ue201]*\ue201|[\ue203-\ue206]|【[\\d:]+†[^【】]*】")
+# The app draws a widget for U+E200, a kind, fields that each begin with U+E202, and U+E201.
+_ENTITY = r'\ue200entity\ue202\["[^"\n]*", ?"'
+_JSON = r'(?:"[^"\n\ue200]*"|[\[\]{}\d]|[:,] ?(?=["\[{\d]))*+"?'
+_MARKUP = Markup(
+    # An entity's name is part of the sentence; other widgets are not.
+    rf'{_ENTITY}(?P<name>[^"\ue200\ue201]*)"[^\ue200\ue201]*\ue201',
+    r"\ue200(?!cite[^\s\ue200\ue201]*\s)[^\ue200\ue201]*\ue201",
+    # A widget that was cut has no end mark, so only what has the shape of a kind or a field goes.
+    rf'{_ENTITY}(?:(?P<cut_name>[^"\n\ue200]*)"(?!\w){_JSON})?',
+    r"\ue200[a-z_]*",
+    rf"\ue202(?:turn\d+[a-z_]*\d*|(?:turn|tur|tu|t)\b|L\d+(?:-L?\d*)?|(?=[\[{{]){_JSON})?",
+    r"[\ue201\ue203-\ue206]",
+    # Older forms of a citation, whole or cut.
+    r"(?:&#8203;|\u200b|^:)?:contentReference\[[a-z]*:?\d*\]?(?:\{[a-z]*=?\d*\}?)?(?:&#8203;|\u200b)?",
+    r"【[\d:]+†(?:[^【】\n]*】|[\w-]*)",
+)
 
 
 class _Author(Exported):
@@ -24,6 +37,7 @@ class _Message(Exported):
     id: str | None = None
     author: _Author
     create_time: Time = None
+    update_time: Time = None
     content: _Content | None = None
     recipient: str | None = None
     channel: str | None = None
@@ -39,8 +53,9 @@ class _Conversation(Exported):
     id: str = Field(validation_alias=AliasChoices("conversation_id", "id"))
     title: str | None = None
     create_time: Time = None
+    update_time: Time = None
     current_node: str | None = None
-    mapping: dict[str, _Entry]
+    mapping: dict[str, _Entry] | None
 
 
 def recognises(fields: dict[str, Any]) -> bool:
@@ -49,8 +64,11 @@ def recognises(fields: dict[str, Any]) -> bool:
 
 def tree(fields: dict[str, Any]) -> Tree:
     chat = _Conversation.model_validate(fields)
-    nodes = [_node(key, entry) for key, entry in chat.mapping.items()]
-    return Tree(chat.id, chat.title, chat.create_time, nodes, chat.current_node)
+    entries = chat.mapping or {}
+    nodes = [_node(key, entry) for key, entry in entries.items()]
+    updates = (entry.message.update_time for entry in entries.values() if entry.message)
+    updated = chat.update_time or next(filter(None, updates), None)
+    return Tree(chat.id, chat.title, chat.create_time, updated, nodes, chat.current_node)
 
 
 def _node(key: str, entry: _Entry) -> Node:
@@ -75,7 +93,7 @@ def _text(message: _Message) -> str:
     if content is None or content.content_type not in ("text", "multimodal_text"):
         return ""
     text = "\n".join(filter(None, map(_words, content.parts or ())))
-    return text if message.author.role == "user" else _WIDGET.sub("", _ENTITY.sub(r"\1", text))
+    return text if message.author.role == "user" else _MARKUP.remove(text)
 
 
 def _words(part: object) -> str:

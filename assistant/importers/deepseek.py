@@ -1,11 +1,14 @@
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from assistant.importers.branches import Exported, Node, Time, Tree
+from assistant.importers.markup import Markup
 
-# These number search results, which are left out.
-_CITATION = re.compile(r"\[(?:citation|reference):\d+\]")
+# These number search results, which are left out. The second form is one that was cut.
+_MARKUP = Markup(
+    r"\[(?:citation|reference): ?\d+(?:, ?\d+)*\]",
+    r"\[(?:citation|reference):(?:\d++(?![^\[\]\n]*\])|\Z)",
+)
 
 
 class _Fragment(Exported):
@@ -23,6 +26,7 @@ class _Chat(Exported):
     id: str
     title: str | None = None
     inserted_at: Time = None
+    updated_at: Time = None
 
 
 class _NumberedMessage(_Message):
@@ -53,13 +57,13 @@ def tree(fields: dict[str, Any]) -> Tree:
     if "mapping" in fields:
         older = _OlderChat.model_validate(fields)
         nodes = [_node(key, entry.parent, entry.message) for key, entry in older.mapping.items()]
-        return Tree(older.id, older.title, older.inserted_at, nodes, older.current_node)
+        return Tree(older.id, older.title, older.inserted_at, older.updated_at, nodes, older.current_node)
     chat = _CurrentChat.model_validate(fields)
     nodes = [_node(str(message.id), message.parent_id, message) for message in chat.messages]
     current = chat.current_message_id
     if nodes and all(node.id != current for node in nodes):
         current = str(max(message.id for message in chat.messages))
-    return Tree(chat.id, chat.title, chat.inserted_at, nodes, current)
+    return Tree(chat.id, chat.title, chat.inserted_at, chat.updated_at, nodes, current)
 
 
 def _node(key: str, parent: str | None, message: _Message | None) -> Node:
@@ -69,7 +73,7 @@ def _node(key: str, parent: str | None, message: _Message | None) -> Node:
     if request := _text(message.fragments, "REQUEST"):
         return Node(key, parent, "user", request, message.inserted_at)
     reply = _text(message.fragments, "RESPONSE") if message.status in (None, "FINISHED") else ""
-    return Node(key, parent, "assistant", _CITATION.sub("", reply), message.inserted_at)
+    return Node(key, parent, "assistant", _MARKUP.remove(reply), message.inserted_at)
 
 
 def _text(fragments: Sequence[_Fragment], kind: str) -> str:

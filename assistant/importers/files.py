@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from pathlib import Path, PurePath, PureWindowsPath
-from typing import TextIO
+from typing import Any, TextIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from zoneinfo import ZoneInfo
 
@@ -16,10 +16,12 @@ from assistant.errors import StewardError
 from assistant.importers import chatgpt, claude, deepseek
 from assistant.importers.branches import Tree, shown_messages
 from assistant.importers.json_stream import read_values
-from assistant.importers.message import BadChat, ImportedMessage
+from assistant.importers.message import BadChat, ImportedMessage, OddConversation, Skipped, storable
 from assistant.importers.plain import read_lines
 
 MAX_UNPACKED_BYTES = 2_000_000_000
+# After this many entries in no known format, with none that is known, the file is not read to its end.
+MOST_UNKNOWN = 1000
 
 _ENCODING = "utf-8-sig"
 _ENCRYPTED = 0x1
@@ -33,21 +35,64 @@ _UNKNOWN = (
 )
 
 
-def read_chats(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
-    """Yield each conversation's messages in the order shown.
+class _Export:
+    """Reads the files of one export. An entry in no known format is an odd conversation only if another is known."""
+
+    def __init__(self, zone: ZoneInfo) -> None:
+        self.zone = zone
+        self.recognised = False
+        self.unknown = 0
+
+    def read(self, file: TextIO, name: str) -> Iterator[ImportedMessage | Skipped]:
+        for number, value in enumerate(read_values(file), start=1):
+            fields = value if isinstance(value, dict) else {}
+            try:
+                yield from shown_messages(self._tree(fields), self.zone)
+            except OddConversation as fault:
+                id, title = _label(fields, "conversation_id", "id", "uuid"), _label(fields, "title", "name")
+                yield Skipped(id, title, f"{name}, conversation {number}", str(fault))
+
+    def _tree(self, fields: dict[str, Any]) -> Tree:
+        # DeepSeek's older layout has a `mapping` too, so it is asked before ChatGPT.
+        vendor = next((vendor for vendor in (deepseek, chatgpt, claude) if vendor.recognises(fields)), None)
+        if vendor is None:
+            self.unknown += 1
+            if self.unknown > MOST_UNKNOWN and not self.recognised:
+                raise BadChat(_UNKNOWN)
+            raise OddConversation("it has no messages in a known format")
+        self.recognised = True
+        try:
+            tree: Tree = vendor.tree(fields)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            problem = "missing" if fault["type"] == "missing" else "not in the expected form"
+            raise OddConversation(f'"{".".join(map(str, fault["loc"]))}" is {problem}') from error
+        return tree
+
+
+def _label(fields: dict[str, Any], *names: str) -> str:
+    values = (fields.get(name) for name in names)
+    return " ".join(storable(next((str(value) for value in values if value and type(value) in (str, int)), "")).split())
+
+
+def read_chats(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage | Skipped]:
+    """Yield each conversation's messages in the order shown, or why it was skipped.
 
     A fault may surface after messages were yielded, so save them in one transaction.
     """
+    export = _Export(zone)
     with _blaming(str(path)):
         if path.is_dir():
-            yield from _read_folder(path, zone)
+            yield from _read_folder(path, export)
         elif path.exists() and not path.is_file():
             # A pipe would lose the start that is read to recognise it.
             raise BadChat("not a regular file. Save the chats to a file and import that.")
         elif _is_zip(path):
-            yield from _read_zip(path, zone)
+            yield from _read_zip(path, export)
         else:
-            yield from _read_file(path, zone)
+            yield from _read_file(path, export)
+        if export.unknown and not export.recognised:
+            raise BadChat(_UNKNOWN)
 
 
 def _is_zip(path: Path) -> bool:
@@ -56,21 +101,21 @@ def _is_zip(path: Path) -> bool:
         return file.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
 
 
-def _read_file(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
+def _read_file(path: Path, export: _Export) -> Iterator[ImportedMessage | Skipped]:
     _check_size([path.stat().st_size])
     with path.open(encoding=_ENCODING) as file:
         first_line = file.read(_HEAD_CHARACTERS).lstrip().partition("\n")[0]
         file.seek(0)
         is_message = _PLAIN_KEY.search(first_line) and not _EXPORT_KEY.search(first_line)
         if not first_line or (first_line.startswith("{") and is_message):
-            yield from read_lines(file, zone)
+            yield from read_lines(file, export.zone)
         elif first_line.startswith(("[", "{")):
-            yield from _read_export(file, zone)
+            yield from export.read(file, path.name)
         else:
             raise BadChat(_UNKNOWN)
 
 
-def _read_folder(folder: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
+def _read_folder(folder: Path, export: _Export) -> Iterator[ImportedMessage | Skipped]:
     # One level down as well, since unzipping often adds a folder. Any deeper could search a whole disk.
     patterns = ("*.json", "*/*.json", "*/chat_sessions/*.json")
     paths = sorted(path for pattern in patterns for path in folder.glob(pattern) if _holds_chats(path))
@@ -78,10 +123,10 @@ def _read_folder(folder: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
     _check_size(path.stat().st_size for path in paths)
     for path in paths:
         with _blaming(str(path)), path.open(encoding=_ENCODING) as file:
-            yield from _read_export(file, zone)
+            yield from export.read(file, path.relative_to(folder).as_posix())
 
 
-def _read_zip(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
+def _read_zip(path: Path, export: _Export) -> Iterator[ImportedMessage | Skipped]:
     with ZipFile(path) as archive:
         # Windows paths take either slash, and some Windows tools write backslashes.
         members = [info for info in archive.infolist() if _holds_chats(PureWindowsPath(info.filename))]
@@ -98,7 +143,7 @@ def _read_zip(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage]:
                 _blaming(f"{path} ({member.filename})"),
                 io.TextIOWrapper(archive.open(member), encoding=_ENCODING) as file,
             ):
-                yield from _read_export(file, zone)
+                yield from export.read(file, member.filename)
 
 
 def _holds_chats(path: PurePath) -> bool:
@@ -122,29 +167,6 @@ def _check_size(sizes: Iterable[int]) -> None:
             f"too large: its chats take over {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked. "
             "Split them into smaller files and import each."
         )
-
-
-def _read_export(file: TextIO, zone: ZoneInfo) -> Iterator[ImportedMessage]:
-    for number, value in enumerate(read_values(file), start=1):
-        yield from shown_messages(_tree(value, number), zone)
-
-
-def _tree(value: object, number: int) -> Tree:
-    try:
-        if isinstance(value, dict):
-            # DeepSeek's older layout has a `mapping` too, so it is asked before ChatGPT.
-            if deepseek.recognises(value):
-                return deepseek.tree(value)
-            if chatgpt.recognises(value):
-                return chatgpt.tree(value)
-            if claude.recognises(value):
-                return claude.tree(value)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
-        problem = "missing" if fault["type"] == "missing" else "not in the expected form"
-        raise BadChat(f'conversation {number}: "{field}" is {problem}. Download the export again.') from error
-    raise BadChat(_UNKNOWN if number == 1 else f"conversation {number}: {_UNKNOWN}")
 
 
 @contextmanager

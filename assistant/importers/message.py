@@ -15,6 +15,20 @@ class ImportedMessage:
     title: str = ""
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """A conversation that could not be read. Its id and title are empty if the export gives none."""
+
+    conversation: str
+    title: str
+    place: str  # Such as "conversations.json, conversation 3".
+    reason: str
+
+
+class OddConversation(Exception):
+    """A fault that spoils one conversation only, such as "it has no messages"."""
+
+
 class BadChat(Exception):
     """A fault inside a file: the cause, then the next step. Whoever opened the file adds its name."""
 

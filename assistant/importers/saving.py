@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from sqlmodel import Session, col, select
 
 from assistant.home import Home
 from assistant.importers.files import read_chats
-from assistant.importers.message import ImportedMessage
+from assistant.importers.message import ImportedMessage, Skipped
 from assistant.store import chats, state
 from assistant.store.database import sql, sql_many
 from assistant.store.tables import Conversation, Forgotten, Message
@@ -30,6 +30,7 @@ class Imported:
     known: int = 0
     days: set[date] = field(default_factory=set)
     tokens: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
 
 
 class _Row(NamedTuple):
@@ -140,7 +141,16 @@ def save_chats(home: Home, messages: Iterator[ImportedMessage]) -> Imported:
 
 
 def import_chats(home: Home, path: Path) -> Imported:
-    return save_chats(home, read_chats(path, home.settings.timezone))
+    skipped = []
+
+    def messages() -> Iterator[ImportedMessage]:
+        for found in read_chats(path, home.settings.timezone):
+            if isinstance(found, Skipped):
+                skipped.append(found)
+            else:
+                yield found
+
+    return replace(save_chats(home, messages()), skipped=skipped)
 
 
 def export_chats(home: Home) -> Iterator[str]:

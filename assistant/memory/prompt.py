@@ -34,7 +34,7 @@ NEWEST_TURNS = 2
 SHORTEST_EXCERPT_TOKENS = 100
 _OLDER_PERIODS = ("last_week", "weekly_chat", "weekly_note", "three_days", "daily_chat", "daily_note")
 _EXTRAS = ("today_notes", "brain_passages", "topics", "question", "related_facts", "other_tasks")
-_ESSENTIALS = ("facts", "plan", "brain", "earlier_today")
+_ESSENTIALS = ("attachment", "facts", "plan", "brain", "earlier_today")
 
 
 @dataclass
@@ -64,7 +64,14 @@ class _Builder:
     """Holds everything at first, then gives way step by step until the prompt fits."""
 
     def __init__(
-        self, home: Home, conversation: Conversation | None, text: str, own: Sequence[Message], held: Window, count: int
+        self,
+        home: Home,
+        conversation: Conversation | None,
+        text: str,
+        own: Sequence[Message],
+        held: Window,
+        count: int,
+        attachment: str = "",
     ) -> None:
         self.home, self.conversation, self.own, self.held = home, conversation, own, held
         self.budget = home.settings.memory.context_tokens
@@ -74,7 +81,7 @@ class _Builder:
         # Every step of fitting weighs the whole prompt again, and masking is the slow part of that.
         self.mask = cache(sendable)
         # Masked first, so that cutting cannot part a secret from what marks it as one.
-        self.masked_text = self.mask(text)
+        self.masked_text, self.attachment = self.mask(text), self.mask(attachment)
         self.masked = {m.id: home.say("withheld") if m.refused else self.mask(m.content) for t in self.turns for m in t}
         self.sections: dict[str, str] = {}
         self.shorten(int(self.budget * LONGEST_MESSAGE))
@@ -102,6 +109,7 @@ class _Builder:
             "brain_passages": as_text(known.search(self.text)),
             "related_facts": _fact_lines(home, facts.related(home, self.text, besides=profile)),
             "recalled": "",
+            "attachment": self.sections["attachment"],
         }
         self.values = {
             "style": settings.style,
@@ -116,6 +124,8 @@ class _Builder:
         gap = self.home.say("omitted")
         self.longest, self.text = longest, excerpt(self.masked_text, longest, gap)
         self.history = {id: excerpt(text, longest, gap) for id, text in self.masked.items()}
+        room = max(longest - tokens(self.text), SHORTEST_EXCERPT_TOKENS)
+        self.sections["attachment"] = excerpt(self.attachment, room, gap)
         self.read_earlier()
 
     def is_whole(self, message: Message) -> bool:
@@ -133,9 +143,12 @@ class _Builder:
     def messages(self) -> list[dict[str, str]]:
         # A note must not be able to end the context and go on in the user's voice.
         sections = {name: text.replace("</context", "＜/context") for name, text in self.sections.items()}
+        # It goes in as part of the message, which every user's own copy of the templates shows too.
+        attachment = sections.pop("attachment")
+        message = f'<context name="attachment">\n{attachment}\n</context>\n\n{self.text}' if attachment else self.text
 
         def render(name: str) -> str:
-            return self.home.prompts.render(name, **sections, **self.values, message=self.text)
+            return self.home.prompts.render(name, **sections, **self.values, message=message)
 
         said = [("system", render("steward"))]
         said += [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]
@@ -218,7 +231,9 @@ def bare_prompt(home: Home, text: str) -> list[dict[str, str]]:
     return builder.messages()
 
 
-def build_prompt(home: Home, conversation_id: int | None, text: str, own: Sequence[Message] = ()) -> Prompt:
+def build_prompt(
+    home: Home, conversation_id: int | None, text: str, own: Sequence[Message] = (), attachment: str = ""
+) -> Prompt:
     """The prompt for a new message. `own` is its turn, as far as it is stored already."""
     held, count = Window([], []), 1
     with home.db.read() as session:
@@ -227,7 +242,7 @@ def build_prompt(home: Home, conversation_id: int | None, text: str, own: Sequen
         if conversation:
             held = window(session, conversation, home.settings.memory, home.today(), own)
             count = chats.count_turns(session, conversation.id) + (not own)
-    builder = _Builder(home, conversation, text, own, held, count)
+    builder = _Builder(home, conversation, text, own, held, count, attachment)
     builder.fit()
     builder.add_recall()
     messages = builder.messages()

@@ -20,10 +20,10 @@ from assistant.errors import StewardError, TryLater, UsageError
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
-from assistant.serve.chores import is_chore
 from assistant.serve.guards import guarded, limited_body
+from assistant.serve.housekeeping_requests import is_housekeeping
 from assistant.serve.protocol import ASIDE_MODEL, MODEL, Asked, Completion, error_body, event, refusal
-from assistant.serve.replies import chore_reply, turn_reply
+from assistant.serve.replies import housekeeping_reply, turn_reply
 
 HOST = "127.0.0.1"
 # A provider's refusal of our key is a 502: a 401 would send the user to check the wrong key.
@@ -48,12 +48,12 @@ class _Endpoint:
 
     async def completions(self, request: Request) -> Response:
         asked = Asked.parse(await limited_body(request))
-        if is_chore(asked):
-            model, pieces = ASIDE_MODEL, _relayed(chore_reply(self.home, asked.messages), None)
+        if is_housekeeping(asked):
+            model, pieces = ASIDE_MODEL, _relayed(housekeeping_reply(self.home, asked.messages), None)
         else:
             # OpenAI's SDKs number their automatic retries.
             retried = request.headers.get("x-stainless-retry-count", "0") != "0"
-            model, pieces = MODEL, _relayed(turn_reply(self.chat, asked.dialogue, retried=retried), self.turns)
+            model, pieces = MODEL, _relayed(turn_reply(self.chat, asked, retried=retried), self.turns)
         completion = Completion(asked, model, int(self.home.now().timestamp()))
         if not asked.stream:
             return JSONResponse(completion.whole("".join([piece async for piece in pieces]).strip()))

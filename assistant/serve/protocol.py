@@ -16,31 +16,36 @@ MODEL = "steward"
 ASIDE_MODEL = "steward-aside"
 
 
-class Said(BaseModel):
+class AppMessage(BaseModel):
     role: str
-    content: str = ""
+    # The texts of its content. Some apps send each attached file as a part of its own.
+    parts: list[str] = Field([], validation_alias="content")
 
     @field_validator("role")
     @classmethod
     def _plain_role(cls, role: str) -> str:
         return {"user": "user", "system": "system", "developer": "system"}.get(role, "assistant")
 
-    @field_validator("content", mode="before")
+    @field_validator("parts", mode="before")
     @classmethod
     def _text_only(cls, content: object) -> object:
-        if isinstance(content, list):
-            texts = (part.get("text") if isinstance(part, dict) else part for part in content)
-            content = "\n".join(text for text in texts if isinstance(text, str))
-        if isinstance(content, str):
-            return printable(content.replace("\r\n", "\n").replace("\r", "\n")).strip()
-        return "" if content is None else content
+        if isinstance(content, str | None):
+            content = [content]
+        if not isinstance(content, list):
+            raise ValueError("it must be a text or a list of parts")
+        texts = (part.get("text") if isinstance(part, dict) else part for part in content)
+        return [printable(text.replace("\r\n", "\n").replace("\r", "\n")) for text in texts if isinstance(text, str)]
+
+    @property
+    def content(self) -> str:
+        return "\n".join(self.parts).strip()
 
 
 class Asked(BaseModel):
     """A request. Sampling settings, tools and whatever else it holds are ignored."""
 
     model: str = MODEL
-    messages: list[Said] = Field(min_length=1)
+    messages: list[AppMessage] = Field(min_length=1)
     stream: bool | None = False
     stream_options: dict[str, object] | None = None
 
@@ -57,9 +62,13 @@ class Asked(BaseModel):
             raise UsageError("The body is not JSON. Send a chat completion request, in UTF-8.") from None
 
     @property
-    def dialogue(self) -> list[Said]:
+    def dialogue(self) -> list[AppMessage]:
         """Without system prompts, and without the empty reply that some apps add as a placeholder."""
-        return [said for said in self.messages if said.role == "user" or (said.role == "assistant" and said.content)]
+        return [
+            message
+            for message in self.messages
+            if message.role == "user" or (message.role == "assistant" and message.content)
+        ]
 
 
 @dataclass(frozen=True)
@@ -88,7 +97,7 @@ class Completion:
 
     def _usage(self, text: str) -> dict[str, int]:
         """An estimate of what the app sent and got. Some clients fail without one."""
-        sent, got = sum(tokens(said.content) for said in self.asked.messages), tokens(text)
+        sent, got = sum(tokens(message.content) for message in self.asked.messages), tokens(text)
         return {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got}
 
 

@@ -6,11 +6,14 @@ Someone who repeats themselves sends a longer history the second time; a retry s
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
+from itertools import takewhile
+
+from sqlmodel import Session
 
 from assistant.home import Home
-from assistant.serve.protocol import Said
-from assistant.store import state
+from assistant.store import chats, state
 from assistant.store.tables import Message
 from assistant.text.fingerprint import fingerprint
 
@@ -26,30 +29,70 @@ _GO_ON = re.compile(
 )
 
 
-def _key(dialogue: Sequence[Said]) -> str:
-    return fingerprint(*(f"{said.role}: {said.content}" for said in dialogue))
+@dataclass(frozen=True)
+class Dialogue:
+    """A request's messages without what the app wrapped around them, which changes from one request to the next."""
+
+    # The roles and texts up to the last reply.
+    history: Sequence[tuple[str, str]]
+    # What the user has typed since.
+    typed: Sequence[str]
+    # The notes and files that they attached to it. The same question about another note is a new message.
+    files: Sequence[str]
+
+    def key(self, count: int, *files: str) -> str:
+        """Stands for a request that ends after `count` of the typed messages."""
+        messages = [*self.history, *(("user", text) for text in self.typed[:count])]
+        return fingerprint(*(f"{role}: {text}" for role, text in messages), *files)
 
 
-def note(home: Home, dialogue: Sequence[Said], stored: Message) -> None:
-    """Keep which message a request was stored as."""
+def _known(session: Session) -> dict[str, int]:
+    return dict(json.loads(state.get(session, _STATE) or "[]"))
+
+
+def note(home: Home, dialogue: Dialogue, count: int, stored: Message) -> None:
+    """Keep which message the last of `count` typed messages was stored as."""
+    keys = dict.fromkeys([dialogue.key(count), dialogue.key(count, *dialogue.files)], stored.id)
     with home.db.write() as session:
-        known = json.loads(state.get(session, _STATE) or "[]")
-        state.put(session, _STATE, json.dumps([*known, [_key(dialogue), stored.id]][-MOST_KNOWN:]))
+        known = {key: id for key, id in _known(session).items() if key not in keys} | keys
+        state.put(session, _STATE, json.dumps([*known.items()][-MOST_KNOWN:]))
 
 
-def stored_as(home: Home, dialogue: Sequence[Said], newest_turn: Sequence[Message], *, retried: bool) -> Message | None:
-    """The stored message that a request repeats, if any. `retried` is the client's own word that it is a retry."""
+def earlier_stored_as(home: Home, dialogue: Dialogue, conversation_id: int) -> dict[int, Message | None]:
+    """Of the typed messages before the last, those that are stored already, counted from 1. None was forgotten."""
+    found: dict[int, Message | None] = {}
     with home.db.read() as session:
-        id = dict(json.loads(state.get(session, _STATE) or "[]")).get(_key(dialogue))
+        known = _known(session)
+        newest = chats.after(session, conversation_id, 0, len(dialogue.typed) + 1)
+        unanswered = [*takewhile(lambda message: message.role == "user", reversed(newest))][::-1]
+        for count, text in enumerate(dialogue.typed[:-1], start=1):
+            if id := known.get(dialogue.key(count)):
+                message = session.get(Message, id)
+                if not message or home.now() - message.time <= KNOWN_FOR:
+                    found[count] = message
+                    continue
+            # An app that sends only its newest messages has another history by now, so the words decide.
+            taken = {message.id for message in found.values() if message}
+            if same := [message for message in unanswered if message.content == text and message.id not in taken]:
+                found[count] = same[0]
+    return found
+
+
+def stored_as(home: Home, dialogue: Dialogue, newest_turn: Sequence[Message], *, retried: bool) -> Message | None:
+    """The stored message that a request repeats, if any. `retried` is the client's own word that it is a retry."""
+    count = len(dialogue.typed)
+    with home.db.read() as session:
+        known = _known(session)
+        id = known.get(dialogue.key(count))
         message = session.get(Message, id) if id else None
     if not message or (age := home.now() - message.time) > KNOWN_FOR:
         return None
-    if retried or len(dialogue) > 1:
+    is_newest = bool(newest_turn) and newest_turn[0].id == message.id
+    if is_newest and len(newest_turn) == 1:
+        return message  # It still waits for its reply.
+    if known.get(dialogue.key(count, *dialogue.files)) != id:
+        return None
+    if retried or dialogue.history or count > 1:
         return message
     # With no history, regenerating and saying it again are the same bytes, so the circumstances decide.
-    if not newest_turn or newest_turn[0].id != message.id:
-        return None
-    unanswered = len(newest_turn) == 1
-    return (
-        message if unanswered or (age <= KNOWN_WITHOUT_HISTORY_FOR and not _GO_ON.fullmatch(message.content)) else None
-    )
+    return message if is_newest and age <= KNOWN_WITHOUT_HISTORY_FOR and not _GO_ON.fullmatch(message.content) else None

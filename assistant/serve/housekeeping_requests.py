@@ -10,10 +10,17 @@ from assistant.serve.protocol import ASIDE_MODEL, Asked
 
 _OPENINGS = {
     "Open WebUI": (
-        r"### Task:\s.*\n<chat_history>",
+        # With a <context> first, it is the user's message, wrapped in sources.
+        r"### Task:\s(?:(?!<context>).)*?\n<chat_history>",
         r"Create a concise, 3-5 word (?:title|phrase)",
         r"Your task is to reflect the speaker's likely facial expression",
         r"Available Tools: .*Your task is to choose and return the correct tool",
+    ),
+    "Obsidian Copilot": (
+        r"Generate a concise title \(max 5 words\).{0,400}\nConversation:\s+(?:user|ai): ",
+        r"Your task is to analyze a conversation and generate both a title and a summary\.\s+# OUTPUT FORMAT",
+        r"Given the following conversation and a follow up question,\s+summarize the conversation as context",
+        r"Analyze this search query and provide:\s+1\. SALIENT TERMS",
     ),
     "NextChat": (
         r"Please generate a four to five word title summarizing our conversation",
@@ -37,12 +44,12 @@ _OPENINGS = {
         r"Please generate a concise, 5-word-or-less title for the conversation",
     ),
 }
-_CHORE = re.compile("|".join(opening for openings in _OPENINGS.values() for opening in openings), re.S)
+_HOUSEKEEPING = re.compile("|".join(opening for openings in _OPENINGS.values() for opening in openings), re.S)
 
 
-def is_chore(asked: Asked) -> bool:
+def is_housekeeping(asked: Asked) -> bool:
     dialogue = asked.dialogue
     if asked.model == ASIDE_MODEL or not dialogue or dialogue[-1].role != "user":
         return True
-    instructions = [said for said in asked.messages if said.role == "system"]
-    return any(_CHORE.match(said.content) for said in (dialogue[-1], *instructions))
+    instructions = [message for message in asked.messages if message.role == "system"]
+    return any(_HOUSEKEEPING.match(message.content) for message in (dialogue[-1], *instructions))
