@@ -24,7 +24,7 @@ from tests.world import World
 FOLDERS = ("Garden", "Money", "Travel")
 SOME = st.integers(0, 9)
 WORD = re.compile(r"word\d+x")
-# What differs between any two homes: the checksum, the random names of messages, and the order in which facts were found.
+# What differs between any two homes: the checksum, the random names of messages, and the facts' ids.
 OWN_TO_A_HOME = re.compile(r"^steward_revision: .*|(?<=· )[0-9a-f]{5}\b| \^f\d+$", re.M)
 PLAN_OUTCOME = re.compile(r"(?: · |\n\n)\d+ of \d+ planned")
 

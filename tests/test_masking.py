@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.text.masking import MASK, mask, sendable
+from assistant.text.masking import MASK, mask
 
 TAIL = "a1B2c3D4" * 4
 HEX = "0f1e2d3c" * 4
@@ -284,7 +284,7 @@ def test_a_very_long_secret_goes_whole(form):
 
 @pytest.mark.parametrize("unseen", ["\x00", "\x1b", "\u202e", "\u200b", "\u200d", "\u00ad", "\ufeff"])
 def test_an_invisible_character_hides_no_secret(unseen):
-    assert sendable(f"İ pass{unseen}word: ses{unseen}ame\nsk{unseen}-{TAIL}") == f"İ password: {MASK}\n{MASK}"
+    assert mask(f"İ pass{unseen}word: ses{unseen}ame\nsk{unseen}-{TAIL}") == f"İ password: {MASK}\n{MASK}"
 
 
 PARTS = [

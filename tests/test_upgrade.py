@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from assistant.text.masking import mask
 from tests.fixtures.make_home import NOW
 from tests.test_database import schema
 
@@ -27,7 +28,7 @@ def shown(request, world, server):
 
 
 def assert_holds(now, then):
-    """A later release may add keys."""
+    """A later release may add keys, and mask more."""
     if isinstance(then, dict):
         for key in then:
             assert_holds(now[key], then[key])
@@ -36,7 +37,7 @@ def assert_holds(now, then):
         for pair in zip(now, then, strict=True):
             assert_holds(*pair)
     else:
-        assert now == then
+        assert now == (mask(then) if isinstance(then, str) else then)
 
 
 def test_the_commands_print_what_they_did(shown, steward):
@@ -63,3 +64,14 @@ def test_the_users_edits_to_a_page_stand(shown, world):
 def test_notes_and_chats_are_still_found(shown, steward):
     for word in ("木蜡油", "细节"):
         assert any(word in hit["text"] for hit in steward("search", word, "--json").json)
+
+
+def test_secrets_that_the_release_missed_leave_pages_prompts_and_search(shown, world, server, steward):
+    secrets = ("Hq72mmxa", "Vk31ttob", "haitang", "greenmoss77")
+    world.run()
+    world.say("NAS mysql 密码是什么？")
+    pages = b"".join(text for path, (text, _) in world.files().items() if path.startswith("Steward/")).decode()
+    for secret in secrets:
+        assert secret not in pages
+        assert secret not in server.requests[0].text
+        assert steward("search", secret, "--json").json == []

@@ -14,7 +14,7 @@ from assistant.store.chats import message_source
 from assistant.store.sources import row_of
 from assistant.store.tables import Addition, Message, Page, Point
 from assistant.text.fingerprint import fingerprint
-from assistant.text.masking import mask, sendable
+from assistant.text.masking import mask
 from assistant.text.prose import FENCED, plain, sentences, without_links
 from assistant.text.tokens import pieces
 from assistant.vault.blocks import pasted_rows
@@ -62,7 +62,7 @@ def from_notes(session: Session, day: date) -> list[Item]:
 def from_message(message: Message) -> list[Item]:
     if message.refused:
         return []
-    source, text = message_source(message), sendable(message.content)
+    source, text = message_source(message), mask(message.content)
     if message.role != "user":
         # The steward's own code listings cost the most tokens and say the least about the user.
         parts = [("steward", piece) for piece in pieces(plain(FENCED.sub("…", text)), LONGEST_LINE_TOKENS)]

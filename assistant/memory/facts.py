@@ -15,7 +15,7 @@ from assistant.store.sources import places, resolve
 from assistant.store.tables import Fact, Forgotten
 from assistant.text.fingerprint import fingerprint
 from assistant.text.language import cue
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 from assistant.text.terms import content_terms, fold, mentions, overlap, squeeze
 from assistant.text.tokens import excerpt, tokens, within
 
@@ -171,7 +171,7 @@ def _as_triple(home: Home, text: str) -> tuple[str, ...]:
 
 def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     """A fact that the user gives outright, as `subject | relation | value` or as a sentence."""
-    text = " ".join(sendable(text).split())
+    text = " ".join(mask(text).split())
     if not squeeze(text) or len(text) > LONGEST_FACT:
         raise UsageError(f"Give a sentence, or subject | relation | value, in at most {LONGEST_FACT} characters.")
     subject, relation, value = _as_triple(home, text)

@@ -20,7 +20,7 @@ from assistant.store import chats, index
 from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 from assistant.text.tokens import clip, excerpt, tokens, within
 
 RULES_EVERY = 5
@@ -79,7 +79,7 @@ class _Builder:
         self.turns = list(held.turns)
         self.left_out: list[str] = []
         # Every step of fitting weighs the whole prompt again, and masking is the slow part of that.
-        self.mask = cache(sendable)
+        self.mask = cache(mask)
         # Masked first, so that cutting cannot part a secret from what marks it as one.
         self.masked_text, self.attachment = self.mask(text), self.mask(attachment)
         self.masked = {m.id: home.say("withheld") if m.refused else self.mask(m.content) for t in self.turns for m in t}

@@ -18,7 +18,7 @@ from assistant.store.sources import Place, resolve
 from assistant.store.tables import Page
 from assistant.text.dates import find_dates
 from assistant.text.language import HAN, cue
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 from assistant.text.prose import printable, sentences
 from assistant.text.terms import fold, query_terms, stem
 from assistant.text.tokens import clip, excerpt, tokens
@@ -147,7 +147,7 @@ def recall(
             if passage.voice == "digest" and not _stands(session, passage):
                 continue
             status = home.say(f"status_{passage.voice}") + home.say("colon") if passage.voice in TASK_KINDS else ""
-            text = question.shorten(status + sendable(passage.text), room)
+            text = question.shorten(status + mask(passage.text), room)
             if tokens(text) + overhead <= budget:
                 budget -= tokens(text) + overhead
                 seen.add(passage.text)

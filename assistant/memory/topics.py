@@ -15,7 +15,7 @@ from assistant.model.failures import ModelFailure
 from assistant.store import chats
 from assistant.store.tables import Conversation, Message, Point
 from assistant.text.language import cue
-from assistant.text.masking import mask, sendable
+from assistant.text.masking import mask
 from assistant.text.prose import plain
 from assistant.text.tokens import clip, tokens
 
@@ -34,7 +34,7 @@ def announces_new_topic(text: str) -> bool:
 
 
 def as_title(text: str) -> str:
-    return clip(plain(sendable(text[:400])).strip("\"'“”《》「」#*。. "), TITLE_TOKENS)
+    return clip(plain(mask(text[:400])).strip("\"'“”《》「」#*。. "), TITLE_TOKENS)
 
 
 def title(session: Session, conversation: Conversation) -> str:

@@ -11,7 +11,7 @@ from assistant.settings import PROVIDERS, Endpoint
 from assistant.store import state, usage
 from assistant.store.database import Database
 from assistant.store.tables import Call
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 from assistant.text.prose import printable
 from assistant.text.tokens import tokens
 
@@ -31,7 +31,7 @@ def prompt_tokens(messages: Messages) -> int:
 
 
 def as_sent(messages: Messages) -> list[dict[str, str]]:
-    return [{"role": message["role"], "content": sendable(message["content"])} for message in messages]
+    return [{"role": message["role"], "content": mask(message["content"])} for message in messages]
 
 
 def _after_thinking(pieces: Iterable[str]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Literal
 from assistant.errors import TryLater
 from assistant.model.waits import wait_in_headers, wait_in_text
 from assistant.settings import PROVIDERS, Endpoint
-from assistant.text.masking import MASK, sendable
+from assistant.text.masking import MASK, mask
 
 Cause = Literal["down", "account", "rejected", "cap", "moderation", "overflow", "garbled", "empty"]
 
@@ -105,7 +105,7 @@ def from_error(endpoint: Endpoint, status: int, body: object, headers: Mapping[s
         status = int(fields["code"])
     cause, advice = _MEANINGS[_providers_meaning(endpoint.provider, said) or _general_meaning(status, said)]
     detail = str(fields.get("message") or body)
-    detail = " ".join(sendable(detail.replace(key, MASK) if len(key) > 3 else detail).split())[:160]
+    detail = " ".join(mask(detail.replace(key, MASK) if len(key) > 3 else detail).split())[:160]
     stated = (wait_in_headers(headers or {}), wait_in_text(said))
     wait = max((seconds for seconds in stated if seconds is not None), default=0.5)
     return ModelFailure(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from assistant.text.addresses import is_loopback
-from assistant.text.masking import MASK, sendable
+from assistant.text.masking import MASK, mask
 
 if TYPE_CHECKING:
     from requests import Response
@@ -57,7 +57,7 @@ def _without_secrets(text: str, url: str) -> str:
     parts = {form for part in re.split(r"[\s/:@?&=#,]", url)[1:] for form in (part, unquote(part)) if len(form) > 3}
     for part in sorted(parts, key=len, reverse=True):
         text = text.replace(part, MASK)
-    return " ".join(sendable(text).split())[:160]
+    return " ".join(mask(text).split())[:160]
 
 
 def deliver(url: str, title: str, body: str) -> str | None:

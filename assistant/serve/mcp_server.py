@@ -24,7 +24,7 @@ from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.tasks.ledger import ledger
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 
 INSTRUCTIONS = (
     "The user's learning steward: their Obsidian notes, past chats, summaries, tasks and daily plan. "
@@ -87,7 +87,7 @@ def _masked(value: Any) -> Any:
         return {key: _masked(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_masked(item) for item in value]
-    return sendable(value) if isinstance(value, str) else value
+    return mask(value) if isinstance(value, str) else value
 
 
 def serve_mcp(home: Home) -> None:

@@ -10,7 +10,7 @@ from assistant.store import state
 from assistant.store.tables import Decision
 from assistant.tasks.ledger import ledger
 from assistant.tasks.task import CLOSED, LIVE, Task
-from assistant.text.masking import sendable
+from assistant.text.masking import mask
 from assistant.vault.task_lines import read_task
 
 LONGEST_TASK = 500
@@ -37,7 +37,7 @@ def add(
     source: str = "",
     day: date | None = None,
 ) -> Decision:
-    line = read_task(sendable(text), "open") if len(text) <= LONGEST_TASK else None
+    line = read_task(mask(text), "open") if len(text) <= LONGEST_TASK else None
     if not line:
         raise UsageError(f"A task needs a few words, {LONGEST_TASK} characters at most.")
     day = day or home.today()

@@ -7,7 +7,6 @@ their full-width twins.
 import re
 
 from assistant.text.masking import mask
-from assistant.text.prose import printable
 
 _TWINS = str.maketrans("[]$\\`*", "［］＄＼ˋ∗")
 _RISKY = [
@@ -31,7 +30,7 @@ _RISKY = [
 
 def inert(text: str) -> str:
     """One line, with secrets masked, that nothing runs, loads, links or counts."""
-    text = " ".join(mask(printable(text)).split()).translate(_TWINS)
+    text = " ".join(mask(text).split()).translate(_TWINS)
     for risky, twin in _RISKY:
         text = risky.sub(twin, text)
     return text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assistant.text.language import HAN, cue
 from assistant.text.masking import mask
-from assistant.text.prose import plain, printable, without_links
+from assistant.text.prose import plain, without_links
 from assistant.text.terms import squeeze
 from assistant.vault import blocks
 from assistant.vault.moment import WEEKDAY
@@ -89,7 +89,7 @@ def read_note(text: str, reading: Reading, path: str = "") -> ParsedNote:
         return note
     if text.count("\n") > MOST_LINES:
         raise Unreadable(f"more than {MOST_LINES:,} lines")
-    body = "\n" * text.count("\n", 0, properties.end) + mask(printable(text[properties.end :]))
+    body = "\n" * text.count("\n", 0, properties.end) + mask(text[properties.end :])
     if _TOO_DEEP.search(body):
         raise Unreadable(f"nested more than {MOST_NESTING} deep")
     kinds = blocks.code_and_tables(body)

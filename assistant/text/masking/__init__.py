@@ -8,7 +8,7 @@ from assistant.text.masking import commands, labels, urls, vendors
 from assistant.text.masking.values import MASK, Span
 from assistant.text.prose import printable
 
-__all__ = ["MASK", "mask", "sendable"]
+__all__ = ["MASK", "mask"]
 
 
 def _any_of(words: list[str], last: str = "") -> str:
@@ -65,15 +65,14 @@ def _mask_fully(text: str) -> str:
 
 
 def mask(text: str) -> str:
-    """Keeps the number of lines, so that a note can be masked before it is parsed. Masking twice changes nothing."""
+    """All text leaves through here.
+
+    It keeps the number of lines, so that a note can be masked before it is parsed. Masking twice changes nothing.
+    """
+    text = printable(text)  # A control character inside a label would hide it.
     if text.isascii() or not _ZERO_WIDTH.search(text):
         return _mask_fully(text)
     # Zero-width characters can split a label. Emoji and some scripts need them, so lines without a secret keep them.
     visible = _ZERO_WIDTH.sub("", text)
     lines = zip(text.split("\n"), visible.split("\n"), _mask_fully(visible).split("\n"), strict=True)
     return "\n".join(written if masked == seen else masked for written, seen, masked in lines)
-
-
-def sendable(text: str) -> str:
-    """All text leaves through here. Control characters go first, as one inside a label would hide it."""
-    return mask(printable(text))
