@@ -16,7 +16,7 @@ from assistant.settings import Settings, Vault, check_settings, read_config
 from assistant.store import excluded, state
 from assistant.store.database import Database
 from assistant.text.dates import short_date
-from assistant.text.language import say
+from assistant.text.language import choose, say_in
 from assistant.vault.exclusions import Exclusions
 
 T = TypeVar("T")
@@ -42,6 +42,7 @@ class Home:
         # What the file said when the settings were made from it.
         self._configured = {} if settings else read_config(self.config)
         self.settings = settings or check_settings(self._configured, self.config)
+        choose(self.settings.language)
         check_places(folder, self.settings)
         # Why the saved settings are not in force, and whether that leaves it open what is excluded.
         self.settings_fault = ""
@@ -60,6 +61,7 @@ class Home:
                 settings = check_settings(values, self.config)
                 check_places(self.folder, settings)
                 self.settings, self._configured = settings, values
+                choose(settings.language)
                 self.drop_derived()
             self.settings_fault, self.exclusions_unclear = "", False
         except StewardError as error:
@@ -78,8 +80,7 @@ class Home:
             raise TryLater("The vault's settings changed a moment ago, so nothing was sent. Try again.")
 
     def exclusions(self) -> Exclusions:
-        with self.db.read() as session:
-            return Exclusions(self.settings.vault, excluded.renamed(session))
+        return Exclusions(self.settings.vault, excluded.renamed(self.db))
 
     @property
     def vault(self) -> Path:
@@ -97,7 +98,7 @@ class Home:
     def say(self, phrase: str, **values: object) -> str:
         language = self.settings.language
         shown = {key: short_date(language, v) if isinstance(v, date) else v for key, v in values.items()}
-        return say(language, phrase, **shown)
+        return say_in(language, phrase, **shown)
 
     def page_path(self, name: str) -> str:
         return f"{self.settings.vault.folder}/{name}"
@@ -125,11 +126,7 @@ class Home:
         return FileLock(self.db.path.parent / "locks" / f"{name}.lock")
 
     def report(self, about: str, text: str | None) -> None:
-        with self.db.read() as session:
-            known = state.problems(session).get(about)
-        if known != text:
-            with self.db.write() as session:
-                state.report(session, about, text)
+        state.report(self.db, about, text)
 
     def drop_derived(self) -> None:
         self._derived.clear()

@@ -17,7 +17,6 @@ from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from assistant.cli.new_home import set_up
-from assistant.store.database import sql
 from benchmarks.measure import STEWARD, figure, measure
 from benchmarks.synthetic import Prose
 
@@ -73,8 +72,7 @@ def run(language: str, write: Writer, megabytes: float) -> None:
         home = set_up(folder / "home", folder / "vault", {"timezone": "UTC"})
         messages = write_export(folder / "export.zip", megabytes * 1e6, write)
         first, second = (measure(STEWARD, "--home", home.folder, "import", folder / "export.zip") for _ in range(2))
-        with home.db.read() as session:
-            (stored,) = sql(session, "SELECT count(*) FROM message").fetchone()
+        (stored,) = home.db.one("SELECT count(*) FROM message")
         home.db.close()
     if stored != messages:
         raise SystemExit(f"{stored:,} of {messages:,} messages were stored.")

@@ -27,12 +27,9 @@ def nearly_full(disk: Path, twins: Twins, refusals: Counter[str]) -> Iterator[No
     twins.world.restart()
     # While the write-ahead log has room in it, the database goes on and it is the pages that cannot be written.
     if twins.chance.random() < 0.5:
-        with twins.world.home.db.write() as session:
-            session.connection().exec_driver_sql("CREATE TABLE ballast AS SELECT randomblob(1500000)")
-            session.connection().exec_driver_sql("DROP TABLE ballast")
-        with twins.world.home.db.read() as session:
-            session.connection().exec_driver_sql("COMMIT").close()
-            session.connection().exec_driver_sql("PRAGMA wal_checkpoint(RESTART)").close()
+        twins.world.home.db.sql("CREATE TABLE ballast AS SELECT randomblob(1500000)")
+        twins.world.home.db.sql("DROP TABLE ballast")
+        twins.world.home.db.sql("PRAGMA wal_checkpoint(RESTART)")
     ballast = disk / "ballast"
     with suppress(OSError):
         ballast.write_bytes(bytes(shutil.disk_usage(disk).free - twins.chance.choice((0, 4, 40, 200)) * 1000))

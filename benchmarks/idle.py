@@ -49,8 +49,7 @@ def seconds_to_prompt(home: Home, sentence: str) -> float:
     with (home.vault / f"日记/{home.today()}.md").open("a", encoding="utf-8") as note:
         note.write(f"{sentence}\n\n")
     while time.perf_counter() - began < 600:
-        with home.db.read() as session:
-            stored = any(line.text == sentence for line, _ in notes.written_on(session, home.today()))
+        stored = any(line.text == sentence for line, _ in notes.written_on(home.db, home.today()))
         if stored and sentence in build_prompt(home, None, "").messages[-1]["content"]:
             break
         time.sleep(0.05)

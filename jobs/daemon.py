@@ -36,8 +36,8 @@ def _within(span: timedelta, since: datetime | None, now: datetime) -> bool:
 class Daemon:
     """Decides, from the clock alone, whether to run now."""
 
-    def __init__(self, home: Home, *, apart: bool = False) -> None:
-        self.home, self._apart = home, apart
+    def __init__(self, home: Home, *, separate_process: bool = False) -> None:
+        self.home, self._separate_process = home, separate_process
         self._settings = home.settings
         self._typed_at: datetime | None = None
         self._typing_seen: datetime | None = None
@@ -90,13 +90,15 @@ class Daemon:
 
     def _is_mended(self) -> bool:
         """Whether the model has since answered a `run` or a `status --check`."""
-        with suppress(StewardError), self.home.db.read() as session:
-            return self._model_failed and "model" not in state.problems(session)
+        with suppress(StewardError):
+            return self._model_failed and "model" not in state.problems(self.home.db)
         return False
 
     def _run(self, *, plan: bool, recent_only: bool) -> None:
         model, hold = self.home.model("summary"), self._failed_at is not None
-        options = Options(hold=hold, plan=plan, recent_only=recent_only, breather=BREATHER, apart=self._apart)
+        options = Options(
+            hold=hold, plan=plan, recent_only=recent_only, breather=BREATHER, separate_process=self._separate_process
+        )
         try:
             outcome = run(self.home, model, options)
         except Exception:
@@ -155,7 +157,7 @@ def serve(home: Home) -> None:
     try:
         home.db.verify()
         start_log(home.folder / "steward.log")
-        _loop(Daemon(home, apart=True))
+        _loop(Daemon(home, separate_process=True))
     except KeyboardInterrupt:
         log.info("stopped")
     finally:

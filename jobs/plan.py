@@ -2,13 +2,10 @@
 
 from datetime import date
 
-from sqlmodel import func, select
-
 from assistant.home import Home
 from assistant.pages import live
 from assistant.planning.plan import make_plan
-from assistant.store import state
-from assistant.store.tables import Plan
+from assistant.store import plans, state
 from assistant.tasks.ledger import ledger
 
 from .work import Work
@@ -25,17 +22,15 @@ def build(work: Work) -> None:
                 work.publish(period)
     if _is_planned_since(home, today):
         days = (day for task in ledger(home).live for day in (task.now.due, task.now.planned) if day and day > today)
-        with home.db.write() as session:
-            state.put(session, "next plan", min(days, default=""))
+        state.put(home.db, "next plan", min(days, default=""))
     work.outcome.written += live.refresh(home, write=work.options.write)
 
 
 def _is_planned_since(home: Home, day: date) -> bool:
-    with home.db.read() as session:
-        return bool(session.exec(select(func.count()).where(Plan.day >= day, Plan.day <= home.today())).one())
+    latest = plans.latest(home.db, home.today())
+    return latest is not None and latest.day >= day
 
 
 def is_missing(home: Home, until: date) -> bool:
-    with home.db.read() as session:
-        awaited = state.get_day(session, "next plan") or date.max
+    awaited = state.get_day(home.db, "next plan") or date.max
     return not _is_planned_since(home, max(awaited, until) if awaited <= home.today() else until)

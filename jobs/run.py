@@ -20,8 +20,8 @@ from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import list_notes
 
 from . import daily, monthly, plan, tidy, weekly
-from .apart import do_apart
 from .scope import KEPT_IN_MEMORY, find_scope, pages_until
+from .separate_process import run_separately
 from .work import Lookout, Outcome, StartOver, Work
 from .work import Options as Options
 
@@ -79,18 +79,17 @@ def _pull(home: Home, progress: Progress) -> list[str]:
 def _build_if_stale(home: Home, model: Model | None, options: Options, progress: Progress) -> Outcome:
     today = home.today()
     until = pages_until(home, today)
-    with home.db.read() as session:
-        record, built, waiting = (state.get(session, name) for name in ("record", "built", "waiting"))
-        # What waits for the model, has just been excluded or has come by git may be of any age.
-        any_age = waiting or state.get(session, "needs scrubbing") or state.get(session, "pages pulled")
-        recent_only = options.recent_only and not any_age
+    record, built, waiting = (state.get(home.db, name) for name in ("record", "built", "waiting"))
+    # What waits for the model, has just been excluded or has come by git may be of any age.
+    any_age = waiting or state.get(home.db, "needs scrubbing") or state.get(home.db, "pages pulled")
+    recent_only = options.recent_only and not any_age
     situation = _situation(home, record, until, model is not None)
     unchanged = built in (situation, situation + _IN_PART * options.recent_only) and (options.hold or not waiting)
     planned = not options.plan or not plan.is_missing(home, until)
     if unchanged and planned and not (options.since or options.rebuild):
         return Outcome(pending=waiting.split())
     job = partial(_build, options=replace(options, recent_only=recent_only), record=record, progress=progress)
-    return do_apart(job, home, model) if options.apart else job(home, model)
+    return run_separately(job, home, model) if options.separate_process else job(home, model)
 
 
 def _build(home: Home, model: Model | None, options: Options, record: str, progress: Progress) -> Outcome:
@@ -125,10 +124,7 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
         home.report("model", f"Summaries are waiting for the model. {outcome.failure}" if outcome.failure else None)
     # With the record and the day as they were at the start, so that what came meanwhile gets the next run.
     built = _situation(home, record, work.scope.until, has_model) + _IN_PART * (work.scope.recent_from != date.min)
-    with home.db.write() as session:
-        state.put(session, "built", built)
-        state.put(session, "pages pulled", "")
-        state.put(session, "waiting", " ".join(outcome.pending))
+    state.put_all(home.db, {"built": built, "pages pulled": "", "waiting": " ".join(outcome.pending)})
     return outcome
 
 
@@ -144,14 +140,11 @@ def _situation(home: Home, record: str, until: date, has_model: bool) -> str:
     stamps = list_notes(home.vault, home.settings.vault.folder).stamps
     sizes = sorted((path, stamp.partition(":")[0]) for path, stamp in stamps.items())
     settings = home.settings.model_dump(exclude={"chat", "summary"})
-    with home.db.read() as session:
-        live = state.get(session, "facts"), state.get(session, "plans")
+    live = state.get(home.db, "facts"), state.get(home.db, "plans")
     return fingerprint(__version__, record, until, has_model, settings, sizes, live)
 
 
 def _scrub(home: Home) -> None:
-    with home.db.read() as session:
-        needed = state.get(session, "needs scrubbing")
+    needed = state.get(home.db, "needs scrubbing")
     if needed and home.db.scrub():
-        with home.db.write() as session:
-            state.put(session, "needs scrubbing", "")
+        state.put(home.db, "needs scrubbing", "")

@@ -42,20 +42,15 @@ class Scope:
 
     def save(self, home: Home, record: str) -> None:
         """The first days are fixed by the first run; only `--since` moves them."""
-        with home.db.write() as session:
-            state.put(session, "pages from", self.first)
-            state.put(session, "model from", self.model_from or state.get(session, "model from"))
-            state.put(session, "pages until", self.until)
-            state.put(session, "last active day", max(self.active, default=""))
-            state.put(session, "record seen", record)
-            state.put(session, "built", "")
+        days = {"pages from": self.first, "pages until": self.until, "last active day": max(self.active, default="")}
+        model_from = self.model_from or state.get(home.db, "model from")
+        state.put_all(home.db, days | {"model from": model_from, "record seen": record, "built": ""})
 
 
 def pages_until(home: Home, today: date) -> date:
     """Today, as pages see it. It stands still once the last input is summarised, so that idleness is free."""
-    with home.db.read() as session:
-        until, last_active = state.get_day(session, "pages until"), state.get_day(session, "last active day")
-        changed = state.get(session, "record") != state.get(session, "record seen")
+    until, last_active = state.get_day(home.db, "pages until"), state.get_day(home.db, "last active day")
+    changed = state.get(home.db, "record") != state.get(home.db, "record seen")
     if not until or changed:
         return today
     return max(until, today) if last_active and last_active >= until else until
@@ -66,9 +61,8 @@ def find_scope(summaries: Summaries, has_model: bool, since: date | None, *, rec
     book, until, backfill = ledger(home), min(pages_until(home, today), today), home.settings.backfill_days
     earlier = [day for day in book.active_days if day < today][-backfill:] if backfill else []
     at_first_run = min([*earlier, today - backfill * DAY])
-    with home.db.read() as session:
-        first = min(state.get_day(session, "pages from") or at_first_run, since or date.max)
-        model_from = min(state.get_day(session, "model from") or at_first_run, since or date.max)
+    first = min(state.get_day(home.db, "pages from") or at_first_run, since or date.max)
+    model_from = min(state.get_day(home.db, "model from") or at_first_run, since or date.max)
     summaries.first_day = first
     finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
     active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)

@@ -2,13 +2,10 @@
 
 from datetime import date
 
-from sqlmodel import col, select
-
 from assistant.pages import folder
 from assistant.pages.chats import chat_draft
 from assistant.periods import Period
-from assistant.store import chats, digests, notes, state
-from assistant.store.tables import Digest, Fact
+from assistant.store import chats, digests, facts, notes, pages, state
 
 from .work import Work
 
@@ -20,8 +17,7 @@ def build(work: Work) -> None:
 
 
 def _write_chat_pages(work: Work) -> list[str]:
-    with work.home.db.read() as session:
-        stated = set(session.exec(select(col(Fact.day))))
+    stated = facts.days(work.home.db)
     names = []
     for day in sorted({*work.scope.active, *work.cited, *stated}):
         if day >= work.scope.recent_from and (draft := chat_draft(work.summaries, day, work.cited.get(day, ()))):
@@ -33,7 +29,7 @@ def _write_chat_pages(work: Work) -> list[str]:
 
 
 def _retire_pages(work: Work, wanted: set[str]) -> None:
-    for name in folder.known_pages(work.home):
+    for name in pages.names(work.home.db):
         unwanted = "/" in name and name not in wanted and _is_ours_to_tidy(work, _period_of(name, work.scope.until))
         if unwanted and folder.retire(work.home, name):
             work.outcome.written.append(name)
@@ -43,8 +39,7 @@ def _is_ours_to_tidy(work: Work, period: Period) -> bool:
     """A period that is still to come was written under another clock. It stays if anything happened in it."""
     if period.start <= work.scope.until:
         return work.scope.covers(period)
-    with work.home.db.read() as session:
-        return not any(day in period for day in notes.days_written(session) | chats.days_chatted(session))
+    return not any(day in period for day in notes.days_written(work.home.db) | chats.days_chatted(work.home.db))
 
 
 def _period_of(page: str, today: date) -> Period:
@@ -53,12 +48,8 @@ def _period_of(page: str, today: date) -> Period:
 
 def _erase_digests(work: Work) -> None:
     names = [period.name for period in work.scope.periods]
-    with work.home.db.read() as session:
-        query = select(Digest).where(col(Digest.period).not_in(names), Digest.end >= work.scope.recent_from)
-        unused = [(digest, Period.parse(digest.period, work.scope.until)) for digest in session.exec(query)]
-    for digest, period in unused:
+    for digest in digests.other_than(work.home.db, names, work.scope.recent_from):
+        period = Period.parse(digest.period, work.scope.until)
         if _is_ours_to_tidy(work, period) and not work.summaries.lacks_a_note(period):
-            with work.home.db.write() as session:
-                if stored := session.get(Digest, digest.id):
-                    digests.erase(session, stored)
-                state.report(session, f"digest {digest.period} {digest.part}", None)
+            state.report(work.home.db, f"digest {digest.period} {digest.part}", None)
+            digests.erase(work.home.db, digest)

@@ -4,8 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from sqlmodel import Session
-
 from assistant.digest.condenser import Condensed, Condenser
 from assistant.digest.summaries import MOST_POINTS, Part, Summaries
 from assistant.home import Home
@@ -16,6 +14,7 @@ from assistant.pages import folder
 from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
 from assistant.store import digests, state, usage
+from assistant.store.database import Database
 from assistant.store.tables import EXTRACTIVE
 from assistant.sync.scan import scan
 from assistant.text.tokens import tokens
@@ -43,7 +42,7 @@ class Options:
     # How long after a model's summary the same period may be paid for again.
     breather: timedelta = timedelta(0)
     # Build in a process of its own, which takes its memory with it.
-    apart: bool = False
+    separate_process: bool = False
 
 
 @dataclass
@@ -78,11 +77,10 @@ class Work:
         """A run can take an hour, and what is excluded meanwhile must not go out in its next request."""
         scan(self.home)
         self.home.check_may_send(self.home.settings.vault)
-        with self.home.db.read() as session:
-            self._stop_if_excluded(session)
+        self._stop_if_excluded(self.home.db)
 
-    def _stop_if_excluded(self, session: Session) -> None:
-        if state.get(session, "exclusions") != self.summaries.exclusions_version:
+    def _stop_if_excluded(self, db: Database) -> None:
+        if state.get(db, "exclusions") != self.summaries.exclusions_version:
             raise StartOver
 
     def extract(self, part: Part) -> None:
@@ -92,14 +90,13 @@ class Work:
         # If the clock proves wrong, a model's digest that looks stale now is right after all.
         spared = self.options.clock_in_doubt and part.stored and part.stored.generator != EXTRACTIVE
         if (part.items or part.stored) and (again or not part.current) and not spared:
-            with self.home.db.write() as session:
-                part.stored = digests.save(session, part.period, part.name, part.hash, part.extracted, EXTRACTIVE)
-                state.report(session, _about(part), None)
+            with self.home.db.write():
+                part.stored = digests.save(self.home.db, part.period, part.name, part.hash, part.extracted, EXTRACTIVE)
+                state.report(self.home.db, _about(part), None)
         elif part.stored and part.generator != EXTRACTIVE and not part.stored.inputs and part.inputs:
-            with self.home.db.write() as session:
-                # An edit that changed nothing in it has been made to one of its notes.
-                part.stored = session.merge(part.stored)
-                part.stored.inputs = part.inputs
+            # An edit that changed nothing in it has been made to one of its notes.
+            part.stored.inputs = part.inputs
+            self.home.db.merge(part.stored)
 
     def condense(self, part: Part) -> None:
         """Have the model summarise a part, or note that it is pending."""
@@ -154,8 +151,7 @@ class Work:
     def _ask(self, part: Part) -> Condensed:
         home, items, cap = self.home, part.kept_items, self.home.settings.daily_token_cap
         assert self.model
-        with home.db.read() as session:
-            spent = usage.background_tokens(session, home.today())
+        spent = usage.background_tokens(home.db, home.today())
         # A long day takes several calls, and those before the cap struck would be paid for again tomorrow.
         if self.options.write and spent + _likely_cost(part) > cap:
             raise over_cap(cap)
@@ -164,12 +160,12 @@ class Work:
 
     def _succeeded(self, part: Part, found: Condensed) -> None:
         assert self.model
-        with self.home.db.write() as session:
-            self._stop_if_excluded(session)
-            part.stored = digests.save(session, part.period, part.name, part.hash, found.points, self.model.name)
+        with self.home.db.write():
+            self._stop_if_excluded(self.home.db)
+            part.stored = digests.save(self.home.db, part.period, part.name, part.hash, found.points, self.model.name)
             part.stored.asked, part.stored.attempts, part.stored.inputs = self.home.now(), 0, part.inputs
-            facts.save(session, found.facts)
-            state.report(session, _about(part), None)
+            facts.save(self.home.db, found.facts)
+            state.report(self.home.db, _about(part), None)
         self._outages = 0
         self.outcome.summarised += 1
 
@@ -188,13 +184,13 @@ class Work:
 
     def _is_last_try(self, part: Part, failure: ModelFailure) -> bool:
         """Count a failure that may lie with this very text. Only a blank or cut reply is worth asking again."""
-        with self.home.db.write() as session:
-            stored = digests.save(session, part.period, part.name, part.hash, part.points, part.generator)
+        with self.home.db.write():
+            stored = digests.save(self.home.db, part.period, part.name, part.hash, part.points, part.generator)
             stored.attempts = stored.attempts + 1 if failure.cause == "empty" else MOST_TRIES
             if stored.attempts >= MOST_TRIES:
                 stored.asked = self.home.now()
                 kept = f"{part.period.name} ({part.name}) keeps its earlier summary."
-                state.report(session, _about(part), f"{kept} {failure} `run --rebuild` asks again.")
+                state.report(self.home.db, _about(part), f"{kept} {failure} `run --rebuild` asks again.")
         part.stored = stored
         return stored.attempts >= MOST_TRIES
 

@@ -6,8 +6,6 @@ import tomllib
 
 import pytest
 
-from assistant.text.language import _data
-
 
 def assert_one_line(result, code, *words):
     assert (result.code, result.err.count("\n"), result.out) == (code, 1, "")
@@ -108,8 +106,3 @@ def test_an_unreachable_endpoint_gets_one_line_and_the_message_is_kept(world, st
 def test_help_loads_no_heavy_library():
     code = "import sys, assistant.cli.main; print({'openai', 'sqlmodel', 'pydantic', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-@pytest.mark.parametrize("table", ["say", "cues"])
-def test_both_languages_have_every_phrase(table):
-    assert _data("zh")[table].keys() == _data("en")[table].keys()

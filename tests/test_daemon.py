@@ -10,7 +10,6 @@ import pytest
 
 from assistant.cli.service import install_service
 from assistant.errors import StewardError
-from assistant.store.database import sql
 from assistant.sync.problems import problems
 from jobs.daemon import Daemon
 from tests.server import error, faithful
@@ -201,8 +200,7 @@ def test_a_bad_key_stops_the_retries_until_something_changes(world, server, daem
 
 
 def test_an_answer_that_could_not_be_stored_is_not_bought_at_every_rescan(world, server, daemon, caplog):
-    with world.home.db.write() as session:
-        sql(session, "CREATE TRIGGER refuse BEFORE UPDATE OF asked ON digest BEGIN SELECT raise(ABORT, 'Redis'); END")
+    world.home.db.sql("CREATE TRIGGER refuse BEFORE UPDATE OF asked ON digest BEGIN SELECT raise(ABORT, 'Redis'); END")
     live(world, daemon, every=5, times=48)
     assert len(server.asked("condense")) < 10
     assert "unexpected IntegrityError" in caplog.text and "Redis" not in caplog.text

@@ -11,7 +11,7 @@ from sqlmodel import SQLModel, select
 
 from assistant.errors import StewardError
 from assistant.store import state, tables
-from assistant.store.database import Database, sql
+from assistant.store.database import Database
 from assistant.store.migrations import STEPS
 
 NOTE = "I decided to keep the cache in Redis.\n"
@@ -32,8 +32,7 @@ def schema(file):
 @pytest.fixture
 def file(world):
     """The world's database, closed, with one value of the user's in it."""
-    with world.home.db.write() as session:
-        state.put(session, "mine", "kept")
+    state.put(world.home.db, "mine", "kept")
     world.home.db.close()
     return world.home.db.path
 
@@ -99,8 +98,8 @@ def test_a_running_process_stops_writing_once_a_newer_release_has_migrated(world
 
 def test_a_backup_of_a_live_database_holds_what_was_committed_and_no_more(world, server, steward):
     world.say("Keep this.")
-    with world.home.db.write() as session:
-        sql(session, "UPDATE message SET content = 'half done'")
+    with world.home.db.write():
+        world.home.db.sql("UPDATE message SET content = 'half done'")
         copy = Path(steward("backup").out.strip())
     assert query(copy, "SELECT content FROM message") == [("Keep this.",), ("Noted.",)]
     assert query(copy, "PRAGMA integrity_check") == [("ok",)]
@@ -133,37 +132,34 @@ def test_writers_that_read_first_lose_no_update(world):
     def count():
         with closing(Database(world.home.db.path)) as db:
             for _ in range(50):
-                with db.write() as session:
-                    state.touch(session, "count")
+                with db.write():
+                    state.put(db, "count", int(state.get(db, "count") or 0) + 1)
 
     threads = [threading.Thread(target=count) for _ in range(3)]
     for thread in threads:
         thread.start()
     for thread in threads:
         thread.join()
-    with world.home.db.read() as session:
-        assert state.get(session, "count") == "150"
+    assert state.get(world.home.db, "count") == "150"
 
 
 def test_times_and_chinese_come_back_as_they_went_in(world):
     point = tables.Point(kind="opinion", text=SAID, sources=("m1",), day=world.now.date())
-    with world.home.db.write() as session:
-        session.add(tables.Conversation(name="c", used=world.now, points=[point]))
-    with world.home.db.read() as session:
-        stored = session.exec(select(tables.Conversation)).one()
+    world.home.db.add(tables.Conversation(name="c", used=world.now, points=[point]))
+    stored = world.home.db.first(select(tables.Conversation))
     assert (stored.used, stored.points) == (datetime(2026, 3, 11, 1, tzinfo=UTC), [point])
     assert SAID.encode() in world.stored_bytes()
 
 
 def test_foreign_keys_are_enforced(world):
-    with pytest.raises(sqlite3.IntegrityError), world.home.db.write() as session:
-        sql(session, "INSERT INTO message VALUES (1, 99, 1, 'm', 'user', 'text', '2026-03-11', '2026-03-11', 0)")
+    with pytest.raises(sqlite3.IntegrityError):
+        world.home.db.sql("INSERT INTO message VALUES (1, 99, 1, 'm', 'user', 'text', '2026-03-11', '2026-03-11', 0)")
 
 
 def test_a_full_disk_is_explained_and_keeps_what_was_there(world, file):
-    with pytest.raises(StewardError, match="free space"), world.home.db.write() as session:
-        sql(session, "PRAGMA max_page_count = 1")
-        state.put(session, "mine", "x" * 100_000)
+    with pytest.raises(StewardError, match="free space"), world.home.db.write():
+        world.home.db.sql("PRAGMA max_page_count = 1")
+        state.put(world.home.db, "mine", "x" * 100_000)
     assert query(file, "SELECT value FROM state WHERE name = 'mine'") == [("kept",)]
 
 

@@ -24,8 +24,7 @@ def found(*paths, form=""):
 
 def stored(world):
     scan(world.home)
-    with world.home.db.read() as session:
-        return {path: note.day for path, note in notes.all_notes(session).items() if note.role == "daily"}
+    return {path: note.day for path, note in notes.all_notes(world.home.db).items() if note.role == "daily"}
 
 
 def configure(world, name, value):

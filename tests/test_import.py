@@ -43,8 +43,7 @@ def after_the_chats(world):
 
 
 def rows(world, column):
-    with world.home.db.read() as session:
-        return list(session.exec(select(column).order_by(column.class_.id)))
+    return list(world.home.db.all(select(column).order_by(column.class_.id)))
 
 
 def plain(folder, *lines):

@@ -13,7 +13,7 @@ from assistant.cli.new_home import set_up
 from assistant.errors import StewardError
 from assistant.pages.page import links
 from assistant.store.sources import InNote
-from assistant.text.inert import inert
+from assistant.text.escaping import escape
 
 DAY = "Steward/Daily/2026-03-10 summary.md"
 CACHE, PARSER = "I decided to keep the cache in Redis.", "I think the parser needs a rewrite."
@@ -188,7 +188,7 @@ RUNS = re.compile(r"<%|%%|`|\$|::|\[\[|\]\]|(?<!\S)#\w|(?<!\S)\^\w|&#?\w+;|obsid
 
 @given(hostile)
 def test_any_text_stays_one_bullet_of_plain_text(text):
-    safe = inert(text)
+    safe = escape(text)
     assert not RUNS.search(safe)
     blocks = MarkdownIt("commonmark").parse(f"- {safe} end")
     assert [token.type for token in blocks if token.nesting >= 0] == [

@@ -35,8 +35,7 @@ def data(**fields):
 
 
 def calls(world):
-    with world.home.db.read() as session:
-        return [row[3:] for row in usage.since(session, world.home.today())]
+    return [row[3:] for row in usage.since(world.home.db, world.home.today())]
 
 
 def write_days(world, count=2):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.chat.changes import MOST_CHANGES, Proposals
+from assistant.chat.steward_lines import MOST_CHANGES, Proposals
 from assistant.errors import StewardError
 from assistant.tasks.ledger import ledger
 from tests.server import Raw, event, streamed

@@ -17,8 +17,7 @@ NEW = ["I rewrote the lexer by hand.", "Errors now name their line.", "Precedenc
 def work(world):
     """Each day's own lines, by MM-DD."""
     scan(world.home)
-    with world.home.db.read() as session:
-        days = {day: notes.written_on(session, day) for day in notes.days_written(session)}
+    days = {day: notes.written_on(world.home.db, day) for day in notes.days_written(world.home.db)}
     return {f"{day:%m-%d}": [line.text for line, _ in lines] for day, lines in days.items() if lines}
 
 

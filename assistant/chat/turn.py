@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from assistant.chat import changes
+from assistant.chat import steward_lines
 from assistant.chat.check import contradictions
 from assistant.chat.upkeep import Upkeep
 from assistant.errors import StewardError, UsageError
@@ -15,9 +15,9 @@ from assistant.memory.prompt import Prompt, bare_prompt, build_prompt
 from assistant.model.client import without_reasoning
 from assistant.model.failures import ModelFailure
 from assistant.pages import live
-from assistant.store import chats, state
-from assistant.store.database import sql
-from assistant.store.tables import Conversation, Message
+from assistant.store import chats, notes
+from assistant.store import topics as stored_topics
+from assistant.store.tables import Message
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.sync.scan import follow_settings
 from assistant.text.prose import printable
@@ -70,9 +70,8 @@ class Chat:
             return None
         problem = catch_up_if_possible(home)
         live.todays_plan(home, None)
-        with home.db.read() as session:
-            (notes,) = sql(session, "SELECT count(*) FROM note").fetchone()
-        self._next_look = home.clock() + notes // 1000 * RESCAN_PAUSE_PER_1000_NOTES if notes >= 1000 else None
+        count = notes.count(home.db)
+        self._next_look = home.clock() + count // 1000 * RESCAN_PAUSE_PER_1000_NOTES if count >= 1000 else None
         return problem
 
     def prompt(self, text: str = "") -> Prompt:
@@ -80,7 +79,7 @@ class Chat:
 
     def new_topic(self, title: str = "", taking: tuple[Message, ...] = ()) -> bool:
         old = self.conversation
-        self.conversation = topics.change_topic(self.home, old.id, title, taking)
+        self.conversation = stored_topics.change(self.home.db, old.id, self.home.now(), topics.as_title(title), taking)
         if self.conversation.id != old.id:
             self.upkeep.ask(old.id)
         return self.conversation.id != old.id
@@ -88,7 +87,7 @@ class Chat:
     def resume(self, name: str) -> None:
         old, self.conversation = self.conversation, topics.open_topic(self.home, name)
         if old.id != self.conversation.id:
-            topics.close_topic(self.home, old.id)
+            stored_topics.close(self.home.db, old.id)
             self.upkeep.ask(old.id)
 
     def send(self, text: str) -> Generator[str, None, None]:
@@ -108,8 +107,7 @@ class Chat:
 
     def last_turn(self) -> list[Message]:
         """The newest message with its reply; empty if there is none."""
-        with self.home.db.read() as session:
-            turns = chats.turns(chats.after(session, self.conversation.id, 0, 20))
+        turns = chats.turns(chats.after(self.home.db, self.conversation.id, 0, 20))
         return turns[-1] if turns and turns[-1][0].role == "user" else []
 
     def retry(self, alongside: Alongside = _NOTHING) -> Generator[str, None, None]:
@@ -122,19 +120,11 @@ class Chat:
 
     def _store_message(self, text: str) -> Message:
         home = self.home
-        with home.db.write() as session:
-            # Another terminal may have erased the conversation meanwhile.
-            self.conversation = session.get(Conversation, self.conversation.id) or chats.begin(session, home.now())
-            self.conversation.used, self.conversation.closed = home.now(), False
-            return chats.add(session, self.conversation, "user", text, home.now(), home.today())
+        self.conversation = stored_topics.use(home.db, self.conversation, home.now())
+        return chats.add(home.db, self.conversation, "user", text, home.now(), home.today())
 
     def _store_reply(self, text: str, said: Message, replacing: Sequence[Message]) -> Message | None:
-        with self.home.db.write() as session:
-            if not (message := session.get(Message, said.id)):
-                return None  # It was forgotten while the reply came, and the reply may repeat it.
-            chats.erase(session, [old for reply in replacing if (old := session.get(Message, reply.id))])
-            conversation = session.get_one(Conversation, message.conversation_id)
-            return chats.add(session, conversation, "assistant", text, self.home.now(), message.day, message)
+        return chats.add_reply(self.home.db, said, text, self.home.now(), replacing)
 
     def _stream(self, said: Message, replacing: Sequence[Message], alongside: Alongside) -> Generator[str, None, None]:
         self.look()
@@ -156,15 +146,13 @@ class Chat:
 
     def _mark(self, said: Message, *, refused: bool) -> None:
         if said.refused != refused:
-            with self.home.db.write() as session:
-                sql(session, "UPDATE message SET refused = ? WHERE id = ?", refused, said.id)
-                state.touch(session, "record", "digests")
+            chats.mark_refused(self.home.db, said, refused=refused)
 
     def answer(
         self, said: Message, replacing: Sequence[Message] = (), alongside: Alongside = _NOTHING
     ) -> Generator[str, None, None]:
         """Yield the reply to a stored message, and add it to `self.reply`."""
-        home, reply, proposals = self.home, self.reply, changes.Proposals()
+        home, reply, proposals = self.home, self.reply, steward_lines.Proposals()
         answer = None
         try:
             with closing(self._stream(said, replacing, alongside)) as pieces:
@@ -176,7 +164,7 @@ class Chat:
                 answer = self._store_reply(text, said, replacing)
         # A change may have been asked for in any of the messages that the reply answers.
         asked = Message.model_validate(said.model_dump() | {"content": alongside.text_with(said)})
-        if told := changes.apply(home, proposals, asked):
+        if told := steward_lines.apply(home, proposals, asked):
             reply.notices += told
             answer = answer or self._store_reply("\n".join(told), said, replacing)
             live.refresh_if_possible(home)
@@ -198,6 +186,5 @@ class Chat:
 def preview_prompt(home: Home, text: str, attachment: str = "") -> Prompt:
     """What the current conversation would send with a message. The message is not stored."""
     live.todays_plan(home, None)
-    with home.db.read() as session:
-        conversation = chats.current(session)
+    conversation = chats.current(home.db)
     return build_prompt(home, conversation.id if conversation else None, text, attachment=attachment)

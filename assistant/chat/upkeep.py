@@ -64,8 +64,7 @@ class Upkeep:
         if not model or (self._paused_until and home.now() < self._paused_until):
             return
         try:
-            with home.db.read() as session:
-                left_behind = {c.id for c in chats.conversations_on(session, home.today()) if c.closed}
+            left_behind = {c.id for c in chats.conversations_on(home.db, home.today()) if c.closed}
             for conversation_id in sorted(wanted | left_behind):
                 self._tend_one(model, conversation_id)
             self._failures = 0

@@ -67,8 +67,7 @@ def show_summary(home: Home, period: Period) -> None:
     if not days:
         return show(f"Nothing was written or said in {period.name}.")
     draft = page.draft(days)
-    with home.db.read() as session:
-        stored = session.get(Page, period.page) or Page(name=period.page)
+    stored = home.db.get(Page, period.page) or Page(name=period.page)
     text, _ = edits.compose(edits.rows_of_draft(draft), "", stored.added, [*stored.deleted, "chart", "navigation"])
     text = text[read_properties(text).end :].replace("> [!info]- ", "> ")
     text = re.sub(r" ?\[\[[^\]|]*\|↗\]\]| ?\[↗\]\([^)]*\)", "", text)
@@ -123,8 +122,7 @@ def size_lines(prompt: Prompt) -> list[str]:
 def usage_rows(home: Home, since: date) -> list[dict[str, Any]]:
     endpoints = filter(None, (home.settings.endpoint("summary"), home.settings.endpoint("chat")))
     prices = {endpoint.model: endpoint.settings.prices for endpoint in endpoints if endpoint.settings.prices}
-    with home.db.read() as session:
-        rows = [row._asdict() for row in usage.since(session, since)]
+    rows = [row._asdict() for row in usage.since(home.db, since)]
     for row in rows:
         row["cost"] = None
         if price := prices.get(row["model"]):

@@ -35,10 +35,11 @@ class _Completions(Completer):
         argument = COMMANDS[command].argument if command in COMMANDS else ""
         if argument.startswith("TASK"):
             return [(task.id, task.text) for task in ledger(self.home).listed()]
-        with self.home.db.read() as session:
-            return (
-                [(c.name, topics.title(session, c)) for c, _ in chats.recent(session, 20)] if argument == "ID" else []
-            )
+        return (
+            [(c.name, topics.title(self.home.db, c)) for c, _ in chats.recent(self.home.db, 20)]
+            if argument == "ID"
+            else []
+        )
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         command, space, typed = document.text_before_cursor.partition(" ")
@@ -59,8 +60,7 @@ def line_reader(chat: Chat) -> Callable[[], str]:
         event.current_buffer.insert_text("\n")
 
     # From the database, not a history file, so that `forget` reaches it.
-    with chat.home.db.read() as session:
-        history = InMemoryHistory(chats.last_said(session, HISTORY))
+    history = InMemoryHistory(chats.last_said(chat.home.db, HISTORY))
     prompt = PromptSession[str](history=history, completer=_Completions(chat), key_bindings=keys)
     return lambda: prompt.prompt([("bold ansicyan", "\n› ")])
 

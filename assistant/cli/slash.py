@@ -40,15 +40,13 @@ def _new(chat: Chat, title: str) -> Result:
 
 
 def _topics(chat: Chat, _: str) -> Result:
-    with chat.home.db.read() as session:
-        found = [(c, day, topics.title(session, c)) for c, day in chats.recent(session, 20)]
+    found = [(c, day, topics.title(chat.home.db, c)) for c, day in chats.recent(chat.home.db, 20)]
     return [f"{'*' if c.id == chat.conversation.id else ' '} {c.name}  {day}  {title}" for c, day, title in found]
 
 
 def _resume(chat: Chat, name: str) -> Result:
     chat.resume(name)
-    with chat.home.db.read() as session:
-        title = topics.title(session, chat.conversation)
+    title = topics.title(chat.home.db, chat.conversation)
     points = (topics.labelled(chat.home, point) for point in chat.conversation.points)
     return [chat.home.say("resumed", title=title), *(f"- {point.text}" for point in points)]
 

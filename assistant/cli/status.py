@@ -11,8 +11,7 @@ from assistant.home import Home
 from assistant.job_bridge import jobs
 from assistant.model.failures import ModelFailure
 from assistant.planning.brain import brain
-from assistant.store import notes, state, usage
-from assistant.store.database import sql
+from assistant.store import chats, notes, state, usage
 from assistant.store.notes import Note
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.sync.problems import problems
@@ -44,8 +43,7 @@ def _daemon_is_running(home: Home) -> bool:
 
 def _problems(home: Home, unreachable: str | None) -> list[str]:
     # What the daemon said of itself holds only while it runs.
-    with home.db.read() as session:
-        told = state.problems(session)
+    told = state.problems(home.db)
     stale = [] if _daemon_is_running(home) else [told.get("daemon"), told.get("watcher")]
     found = [problem for problem in (unreachable, *problems(home)) if problem and problem not in stale]
     known = brain(home)
@@ -74,10 +72,9 @@ def report_status(home: Home, *, check: bool, as_json: bool) -> bool:
     unreachable = catch_up_if_possible(home)
     working, failing = _try_endpoints(home) if check else ([], [])
     wrong, pending = _problems(home, unreachable) + failing, jobs.run.pending(home)
-    with home.db.read() as session:
-        stored = {p: n for p, n in notes.all_notes(session).items() if n.is_unreadable or not n.missing_since}
-        (messages,) = sql(session, "SELECT count(*) FROM message").fetchone()
-        spent = usage.background_tokens(session, home.today())
+    stored = {p: n for p, n in notes.all_notes(home.db).items() if n.is_unreadable or not n.missing_since}
+    messages = chats.count(home.db)
+    spent = usage.background_tokens(home.db, home.today())
     found = None
     with suppress(StewardError):
         found = survey(home.exclusions(), home.today())

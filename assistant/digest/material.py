@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from sqlmodel import Session
-
 from assistant.periods import Period
 from assistant.store import notes
 from assistant.store.chats import message_source
+from assistant.store.database import Database
 from assistant.store.sources import row_of
 from assistant.store.tables import Addition, Message, Page, Point
 from assistant.text.fingerprint import fingerprint
@@ -44,9 +43,9 @@ def _split(text: str) -> list[str]:
     return [piece for sentence in sentences(text) for piece in pieces(sentence, LONGEST_LINE_TOKENS)]
 
 
-def from_notes(session: Session, day: date) -> list[Item]:
+def from_notes(db: Database, day: date) -> list[Item]:
     items = []
-    for line, path in notes.written_on(session, day):
+    for line, path in notes.written_on(db, day):
         label = " › ".join(filter(None, [path.rpartition("/")[2][:-3], line.section]))
         if line.kind == "text":
             parts = enumerate(_split(line.text))

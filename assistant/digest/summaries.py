@@ -97,10 +97,9 @@ class Summaries:
 
     def __init__(self, home: Home) -> None:
         self.home, self.today = home, home.today()
-        with home.db.read() as session:
-            self.first_day = state.get_day(session, "pages from") or date.min
-            self.exclusions_version = state.get(session, "exclusions")
-            self.days_missing = notes.days_missing(session)
+        self.first_day = state.get_day(home.db, "pages from") or date.min
+        self.exclusions_version = state.get(home.db, "exclusions")
+        self.days_missing = notes.days_missing(home.db)
         self._private = home.settings.vault.exclude_headings
         self._days: dict[tuple[Period, str], Part] = {}
 
@@ -108,14 +107,13 @@ class Summaries:
         if known := self._days.get((period, name)):
             return known
         items = [] if period.kind == "day" else self._from_days(period)
-        with self.home.db.read() as session:
-            if name == "notes":
-                items = material.from_notes(session, period.start)
-            elif name == "chats":
-                items = material.from_messages(chats.on_day(session, period.start))
-            page = session.get(Page, period.page)
-            items += material.corrections(page, period, self._private) if items else []
-            stored, deleted = digests.find(session, period, name), set(page.deleted if page else ())
+        if name == "notes":
+            items = material.from_notes(self.home.db, period.start)
+        elif name == "chats":
+            items = material.from_messages(chats.on_day(self.home.db, period.start))
+        page = self.home.db.get(Page, period.page)
+        items += material.corrections(page, period, self._private) if items else []
+        stored, deleted = digests.find(self.home.db, period, name), set(page.deleted if page else ())
         part = Part(period, name, items, stored, deleted, name != "chats" and self.lacks_a_note(period))
         if period.kind == "day":
             self._days[period, name] = part
@@ -155,6 +153,5 @@ class Summaries:
         return next((part.generator for part in self.parts(period) if part.generator != EXTRACTIVE), EXTRACTIVE)
 
     def corrections(self, period: Period) -> list[str]:
-        with self.home.db.read() as session:
-            page = session.get(Page, period.page)
+        page = self.home.db.get(Page, period.page)
         return [item.text for item in material.corrections(page, period, self._private)]

@@ -63,6 +63,5 @@ def _read(home: Home) -> dict[str, str]:
 
 def past_periods(home: Home) -> dict[str, str]:
     """By template variable, oldest first."""
-    with home.db.read() as session:
-        version = home.today(), state.get(session, "tasks"), state.get(session, "digests")
+    version = home.today(), state.get(home.db, "tasks"), state.get(home.db, "digests")
     return home.derived("past periods", version, lambda: _read(home))

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 
-from sqlmodel import Session, col, select
-
 from assistant.errors import UsageError
 from assistant.home import Home
+from assistant.store import facts as stored_facts
 from assistant.store import state
+from assistant.store.database import Database, writes
 from assistant.store.sources import places, resolve
 from assistant.store.tables import Fact, Forgotten
 from assistant.text.fingerprint import fingerprint
@@ -120,32 +120,36 @@ def _timeline(statements: Iterable[Fact]) -> list[Known]:
     return found
 
 
+def _is_hidden(db: Database, fact: Fact) -> bool:
+    return bool(fact.deleted) or not resolve(db, fact.source)
+
+
 def all_facts(home: Home) -> list[Known]:
     def read() -> list[Known]:
-        stated = session.exec(select(Fact).where(col(Fact.deleted).is_(None)))
-        return _timeline(fact for fact in stated if resolve(session, fact.source))
+        with home.db.read():
+            return _timeline(fact for fact in home.db.every(Fact) if not _is_hidden(home.db, fact))
 
-    with home.db.read() as session:
-        return home.derived("facts", state.get(session, "facts"), read)
+    return home.derived("facts", state.get(home.db, "facts"), read)
 
 
-def hidden_facts(session: Session) -> list[Known]:
+def hidden_facts(db: Database) -> list[Known]:
     """Those that are stored but not shown, because their line in `Facts.md` or their note is gone for now."""
-    return _timeline(fact for fact in session.exec(select(Fact)) if fact.deleted or not resolve(session, fact.source))
+    return _timeline(fact for fact in db.every(Fact) if _is_hidden(db, fact))
 
 
 def current_facts(home: Home) -> list[Known]:
     return [known for known in all_facts(home) if not known.until]
 
 
-def _is_barred(session: Session, fact: Fact) -> bool:
-    forgotten = session.get(Forgotten, _forgotten_key(fact))
-    return bool((forgotten and fact.day <= forgotten.day) or session.get(Forgotten, fingerprint("source", fact.source)))
+def _is_barred(db: Database, fact: Fact) -> bool:
+    forgotten = db.get(Forgotten, _forgotten_key(fact))
+    return bool((forgotten and fact.day <= forgotten.day) or db.get(Forgotten, fingerprint("source", fact.source)))
 
 
-def save(session: Session, facts: Collection[Fact]) -> None:
+@writes
+def save(db: Database, facts: Collection[Fact]) -> None:
     """Store what a model found, less what is stored already and what the user had forgotten since."""
-    stored = list(session.exec(select(Fact).where(col(Fact.source).in_({fact.source for fact in facts}))))
+    stored = stored_facts.stated_in(db, {fact.source for fact in facts})
     # By value alone, since a second reading of a sentence words the rest differently.
     read_before = {(fact.source, squeeze(fact.value)) for fact in stored}
     for fact in facts:
@@ -153,12 +157,12 @@ def save(session: Session, facts: Collection[Fact]) -> None:
             squeeze(other.value) for other in stored if (other.source, _slot(other)) == (fact.source, _slot(fact))
         }
         repeated = squeeze(fact.value) in beside or (fact.source, squeeze(fact.value)) in read_before
-        if not repeated and not _is_barred(session, fact) and resolve(session, fact.source):
+        if not repeated and not _is_barred(db, fact) and resolve(db, fact.source):
             # "I write Python and Go" gives two values, and neither is the newer.
             fact.adds = fact.adds or bool(beside)
             stored.append(fact)
-            session.add(fact)
-            state.touch(session, "facts")
+            db.add(fact)
+            state.touch(db, "facts")
 
 
 def _as_triple(home: Home, text: str) -> tuple[str, ...]:
@@ -178,12 +182,7 @@ def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     adds = relation == home.say("fact_note") or bool(replacing and replacing.first.adds)
     day = replacing.first.day if replacing else home.today()
     fact = Fact(subject=subject, relation=relation, value=value, adds=adds, day=day, source=f"p{home.page_path(PAGE)}")
-    with home.db.write() as session:
-        # What is said now is the newer, even if the clock was ahead when the other value was given.
-        for later in session.exec(select(Fact).where(Fact.day > home.today())):
-            later.day = home.today() if _slot(later) == _slot(fact) else later.day
-        session.add(fact)
-        state.touch(session, "facts")
+    stored_facts.add(home.db, fact, home.today(), lambda other: _slot(other) == _slot(fact))
     return Known([fact])
 
 
@@ -191,21 +190,23 @@ def _bars(statements: Sequence[Fact]) -> list[str]:
     return [_forgotten_key(statements[0]), *(fingerprint("source", statement.source) for statement in statements)]
 
 
-def retract(session: Session, known: Known, today: date, *, for_good: bool = True) -> None:
+@writes
+def retract(db: Database, known: Known, today: date, *, for_good: bool = True) -> None:
     """Remove a fact so that reading its sources again does not bring it back."""
     for key in _bars(known.statements):
-        session.merge(Forgotten(key=key, day=today))
-    for stored in filter(None, (session.get(Fact, statement.id) for statement in known.statements)):
+        db.merge(Forgotten(key=key, day=today))
+    for stored in filter(None, (db.get(Fact, statement.id) for statement in known.statements)):
         if for_good:
-            session.delete(stored)
+            db.delete(stored)
         else:
             stored.deleted = today
-    state.touch(session, "facts")
+    state.touch(db, "facts")
 
 
-def restore(session: Session, ids: Collection[str]) -> set[str]:
+@writes
+def restore(db: Database, ids: Collection[str]) -> set[str]:
     """Bring back those of these facts that were retracted, but not for good. Returns their ids."""
-    deleted = sorted(session.exec(select(Fact).where(col(Fact.deleted).is_not(None))), key=_when_said)
+    deleted = sorted(stored_facts.deleted(db), key=_when_said)
     found = [first for first in deleted if f"f{first.id}" in ids]
     for first in found:
         statements = [
@@ -213,24 +214,10 @@ def restore(session: Session, ids: Collection[str]) -> set[str]:
         ]
         for statement in statements:
             statement.deleted = None
-        for bar in filter(None, (session.get(Forgotten, key) for key in _bars(statements))):
-            session.delete(bar)
-        session.flush()
-        state.touch(session, "facts")
+        for bar in filter(None, (db.get(Forgotten, key) for key in _bars(statements))):
+            db.delete(bar)
+        state.touch(db, "facts")
     return {f"f{first.id}" for first in found}
-
-
-def erase_deleted(session: Session, before: date) -> None:
-    for fact in session.exec(select(Fact).where(col(Fact.deleted) < before)).all():
-        session.delete(fact)
-
-
-def drop_unsourced(session: Session) -> None:
-    """A fact goes with the line or the message that stated it."""
-    for fact in session.exec(select(Fact)).all():
-        if not resolve(session, fact.source, even_missing=True):
-            session.delete(fact)
-            state.touch(session, "facts")
 
 
 def _within(home: Home, found: Iterable[Known], budget: int) -> list[Known]:
@@ -301,7 +288,6 @@ def reminders(home: Home, text: str) -> list[str]:
 
 
 def as_json(home: Home, known: Known) -> dict[str, object]:
-    with home.db.read() as session:
-        sources = [place.as_json() for place in places(session, (fact.source for fact in known.statements))]
+    sources = [place.as_json() for place in places(home.db, (fact.source for fact in known.statements))]
     told = known.first.model_dump(include={"subject", "relation", "value"})
     return {"id": known.id, **told, "since": known.first.day, "until": known.until, "sources": sources}

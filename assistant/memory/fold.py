@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from sqlmodel import Session
-
 from assistant.digest import material
 from assistant.digest.condenser import Condensed, Condenser
 from assistant.digest.extractive import EXCERPT, extract, fit
@@ -15,7 +13,8 @@ from assistant.memory import facts
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
 from assistant.settings import Memory
-from assistant.store import chats, state
+from assistant.store import chats, state, topics
+from assistant.store.database import Database
 from assistant.store.sources import row_of
 from assistant.store.tables import Conversation, Message, Point
 from assistant.text.tokens import tokens
@@ -41,9 +40,9 @@ class Window:
 
 
 def window(
-    session: Session, conversation: Conversation, memory: Memory, today: date, without: Sequence[Message] = ()
+    db: Database, conversation: Conversation, memory: Memory, today: date, without: Sequence[Message] = ()
 ) -> Window:
-    messages = chats.tail(session, conversation.id, MOST_OLD_MESSAGES, today, conversation.folded)
+    messages = chats.tail(db, conversation.id, MOST_OLD_MESSAGES, today, conversation.folded)
     turns = chats.turns([message for message in messages if all(message.id != other.id for other in without)])
     unfolded = [turn for turn in turns if turn[-1].position > conversation.folded]
     size = window_size(memory) if memory.mode == "window" else max(window_size(memory), len(unfolded))
@@ -100,27 +99,14 @@ def _merged(earlier: list[Point], turns: Sequence[Turn], new: list[Point], today
     return fit(overview + fit(passed_over, room) + rest, ROLLING_TOKENS)
 
 
-def _store(home: Home, before: Conversation, messages: list[Message], found: Condensed) -> bool:
-    """Compare and swap: nothing is stored if the digest or the turns changed while the model wrote."""
-    with home.db.write() as session:
-        now = session.get(Conversation, before.id)
-        still_there = chats.between(session, before.id, messages[0].position, messages[-1].position)
-        intact = [message.id for message in still_there] == [message.id for message in messages]
-        if not now or (now.folded, now.points) != (before.folded, before.points) or not intact:
-            return False
-        now.folded, now.points = messages[-1].position, found.points
-        facts.save(session, found.facts)
-    return True
-
-
 def fold(home: Home, model: Model, conversation_id: int) -> bool:
     """Fold one conversation if it is due. Raises ModelFailure, and then its turns stay where they are."""
     memory, today, refused = home.settings.memory, home.today(), f"fold refused {conversation_id}"
-    with home.db.read() as session:
-        if not (before := session.get(Conversation, conversation_id)):
+    with home.db.read():
+        if not (before := home.db.get(Conversation, conversation_id)):
             return False
-        unfolded = window(session, before, memory, today).unfolded
-        turns = due(before, unfolded, memory, int(state.get(session, refused) or 0))
+        unfolded = window(home.db, before, memory, today).unfolded
+        turns = due(before, unfolded, memory, int(state.get(home.db, refused) or 0))
     if not turns:
         return False
     messages = [message for turn in turns for message in turn]
@@ -131,9 +117,11 @@ def fold(home: Home, model: Model, conversation_id: int) -> bool:
         if failure.cause not in _REFUSALS:
             raise
         if _size(unfolded) <= memory.context_tokens:
-            with home.db.write() as session:
-                state.put(session, refused, messages[-1].position)
+            state.put(home.db, refused, messages[-1].position)
             raise
         # They have left the prompt anyway, and one refused turn must not hold up every later fold.
         found = Condensed(fit(before.points + gist(home, turns), ROLLING_TOKENS))
-    return _store(home, before, messages, found)
+    with home.db.write():
+        if is_stored := topics.fold(home.db, before, messages, found.points):
+            facts.save(home.db, found.facts)
+    return is_stored

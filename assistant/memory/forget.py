@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
 
-from sqlmodel import Session, select
-
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.memory.erasing import erase_note
 from assistant.memory.facts import Known
-from assistant.store import backups, chats, digests, notes, state, typed
+from assistant.store import backups, chats, digests, notes, plans, state, typed_boxes
+from assistant.store.database import Database
+from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
-from assistant.store.tables import Conversation, Decision, Forgotten, Message, Page, Plan
+from assistant.store.tables import Conversation, Decision, Forgotten, Message, Page
 from assistant.tasks.ledger import ledger
 from assistant.text.masking import mask
 from assistant.text.terms import caseless, content_terms, squeeze
@@ -51,92 +51,92 @@ def _finder(words: str) -> Finder:
     return lambda text: bool(pattern.search(caseless(text)))
 
 
-def _whole_turns(session: Session, messages: Collection[Message]) -> list[Message]:
+def _whole_turns(db: Database, messages: Collection[Message]) -> list[Message]:
     ids = {message.id for message in messages}
     conversations = dict.fromkeys(message.conversation_id for message in messages)
-    turns = (turn for id in conversations for turn in chats.turns(chats.after(session, id, 0)))
+    turns = (turn for id in conversations for turn in chats.turns(chats.after(db, id, 0)))
     return [message for turn in turns if any(m.id in ids for m in turn) for message in turn]
 
 
-def _containing(session: Session, holds: Finder) -> list[Message]:
-    return [session.get_one(Message, id) for id, content in chats.contents(session) if holds(content)]
+def _containing(db: Database, holds: Finder) -> list[Message]:
+    return [db.get_one(Message, id) for id, content in chats.contents(db) if holds(content)]
 
 
-def _named(session: Session, target: str, known: list[Known]) -> Forgetting | None:
+def _named(db: Database, target: str, known: list[Known]) -> Forgetting | None:
     """The fact, the conversation or the message that has this id."""
     if fact := next((fact for fact in known if fact.id == target), None):
         stated = (row_of(statement.source) for statement in fact.statements)
-        said = [message for row in stated if row.startswith("m") and (message := session.get(Message, int(row[1:])))]
+        said = [message for row in stated if row.startswith("m") and (message := db.get(Message, int(row[1:])))]
         return Forgetting([fact], said)
-    if conversation := chats.named(session, target):
-        return Forgetting([], chats.after(session, conversation.id, 0))
+    if conversation := chats.named(db, target):
+        return Forgetting([], chats.after(db, conversation.id, 0))
     name, _, message_name = target.rpartition("/")
-    named = select(Message).where(Message.name == message_name)
-    if conversation := chats.named(session, name):
-        return Forgetting([], list(session.exec(named.where(Message.conversation_id == conversation.id))))
-    found = [] if name else list(session.exec(named))
+    found = chats.with_name(db, message_name)
+    if conversation := chats.named(db, name):
+        return Forgetting([], [message for message in found if message.conversation_id == conversation.id])
+    found = [] if name else found
     if len(found) > 1:
         raise StewardError(f"{len(found)} conversations have a message {target!r}. Give it as CONVERSATION/MESSAGE.")
     return Forgetting([], found) if found else None
 
 
-def _worded(session: Session, words: str, known: list[Known]) -> Forgetting:
+def _worded(db: Database, words: str, known: list[Known]) -> Forgetting:
     if len(words) < 2:
         raise StewardError("Give an id, or at least two characters of the text to forget.")
     holds = _finder(words)
-    holding = {id for id, text in notes.texts(session) if holds(text)}
+    holding = {id for id, text in notes.texts(db) if holds(text)}
     return Forgetting(
         facts=[fact for fact in known if holds(f"{fact.first.subject} {fact.first.relation} {fact.first.value}")],
-        messages=_containing(session, holds),
-        titled=[conversation for conversation in session.exec(select(Conversation)) if holds(conversation.title)],
-        missing_notes=[note for note in notes.all_notes(session).values() if note.missing_since and note.id in holding],
+        messages=_containing(db, holds),
+        titled=[conversation for conversation in db.every(Conversation) if holds(conversation.title)],
+        missing_notes=[note for note in notes.all_notes(db).values() if note.missing_since and note.id in holding],
         holds=holds,
     )
 
 
-def _decisions(home: Home, session: Session, found: Forgetting) -> list[Decision]:
+def _decisions(home: Home, db: Database, found: Forgetting) -> list[Decision]:
     """A task that the user added goes whole, with its message or its words. One from a note only loses a new name."""
     book, rows = ledger(home), set(map(chats.message_source, found.messages))
-    every = list(session.exec(select(Decision)))
+    every = db.every(Decision)
 
     def task_of(decision: Decision) -> object:
         return book.find(decision.task, decision.text) or decision.text
 
     def has_words(decision: Decision) -> bool:
-        return found.holds(f"{decision.text} {decision.other} {typed.get(session, squeeze(decision.text)).text}")
+        return found.holds(" ".join([*decision.texts, typed_boxes.get(db, squeeze(decision.text)).text]))
 
     added = [decision for decision in every if decision.action == "add"]
     worded = {task_of(decision) for decision in every if has_words(decision)}
     going = {task_of(d) for d in added if d.source in rows or task_of(d) in worded}
     # Erasing a tick of a task that stays in a note would reopen it.
-    return [d for d in every if task_of(d) in going or (d.action == "rename" and found.holds(d.other))]
+    return [d for d in every if task_of(d) in going or found.holds(d.new_text)]
 
 
-def _going(home: Home, session: Session, found: Forgetting) -> list[str]:
+def _going(home: Home, db: Database, found: Forgetting) -> list[str]:
     lines = [f"fact {fact.id}: {fact.text(home)}" for fact in found.facts]
     lines += [f"task: {decision.text}" for decision in found.decisions if decision.action == "add"]
-    lines += [f"task name: {decision.other}" for decision in found.decisions if decision.action == "rename"]
+    lines += [f"task name: {decision.new_text}" for decision in found.decisions if decision.new_text]
     lines += [f"what is kept of the missing note {note.path}" for note in found.missing_notes]
     lines += [f"title of {conversation.name}: {conversation.title}" for conversation in found.titled]
     for message in found.messages[:MOST_SHOWN]:
         text = clip(" ".join(mask(message.content).split()), 40)
-        lines.append(f"message {place_of(session, message)} ({message.day}, {message.role}): {text}")
+        lines.append(f"message {place_of(db, message)} ({message.day}, {message.role}): {text}")
     more = len(found.messages) - MOST_SHOWN
     return list(dict.fromkeys(lines)) + [f"and {more} more messages"] * (more > 0)
 
 
-def _beyond_reach(home: Home, session: Session, found: Forgetting, words: str) -> list[str]:
+def _beyond_reach(home: Home, db: Database, found: Forgetting, words: str) -> list[str]:
     holds, said = _finder(words) if words else found.holds, {message.content for message in found.messages}
-    sources = places(session, (statement.source for fact in found.facts for statement in fact.statements))
+    sources = places(db, (statement.source for fact in found.facts for statement in fact.statements))
     paths, lines = {place.path for place in sources if isinstance(place, InNote) and place.line}, []
     if words:
-        holding = {id for id, text in notes.texts(session) if holds(text)}
-        paths |= {n.path for n in notes.all_notes(session).values() if n.id in holding and not n.missing_since}
-        edited = (page for page in session.exec(select(Page)) if any(holds(added.text) for added in page.added))
+        holding = {id for id, text in notes.texts(db) if holds(text)}
+        paths |= {n.path for n in notes.all_notes(db).values() if n.id in holding and not n.missing_since}
+        edited = (page for page in db.every(Page) if any(holds(added.text) for added in page.added))
         paths |= {home.page_path(page.name) for page in edited}
-        if others := [message for message in _containing(session, holds) if message.content not in said]:
+        if others := [message for message in _containing(db, holds) if message.content not in said]:
             lines.append(f"{len(others)} other messages mention {words!r}; forget those words to erase them")
-        added = session.exec(select(Decision).where(Decision.action == "add"))
+        added = (decision for decision in db.every(Decision) if decision.action == "add")
         lines += [f"the task {d.text!r}" for d in added if holds(d.text) and d not in found.decisions]
     lines += [f"your own notes: {', '.join(sorted(paths)[:MOST_SHOWN])}"] if paths else []
     copies = backups.holding(home.db, lambda text: holds(text) if words else text in said)
@@ -146,18 +146,18 @@ def _beyond_reach(home: Home, session: Session, found: Forgetting, words: str) -
 def preview(home: Home, target: str) -> Forgetting:
     """`target` is a fact's id, a conversation's, `conversation/message`, or words that they or a task hold."""
     known, target = facts.all_facts(home), target.strip()
-    with home.db.read() as session:
-        known = [*known, *facts.hidden_facts(session)]
-        named = _named(session, target, known)
-        found = named or _worded(session, target, known)
+    with home.db.read():
+        known = [*known, *facts.hidden_facts(home.db)]
+        named = _named(home.db, target, known)
+        found = named or _worded(home.db, target, known)
         words = target if not named else found.facts[0].first.value if found.facts else ""
-        found.messages = _whole_turns(session, found.messages)
-        found.decisions = _decisions(home, session, found)
+        found.messages = _whole_turns(home.db, found.messages)
+        found.decisions = _decisions(home, home.db, found)
         rows = set(map(chats.message_source, found.messages))
         found.facts += [
             k for k in known if k not in found.facts and all(row_of(s.source) in rows for s in k.statements)
         ]
-        found.going, found.beyond_reach = _going(home, session, found), _beyond_reach(home, session, found, words)
+        found.going, found.beyond_reach = _going(home, home.db, found), _beyond_reach(home, home.db, found, words)
     if not found.going:
         where = f"It is only in {'; '.join(found.beyond_reach)}." if found.beyond_reach else "Try `steward search`."
         raise StewardError(f"No fact, task, message or conversation matches {target!r}. {where}")
@@ -169,35 +169,35 @@ def preview(home: Home, target: str) -> Forgetting:
 
 def erase(home: Home, found: Forgetting) -> None:
     today = home.today()
-    with home.db.write() as session:
-        messages = [message for known in found.messages if (message := session.get(Message, known.id))]
+    with home.db.write():
+        messages = [message for known in found.messages if (message := home.db.get(Message, known.id))]
         for fact in found.facts:
-            facts.retract(session, fact, today)
-        for conversation in filter(None, (session.get(Conversation, known.id) for known in found.titled)):
+            facts.retract(home.db, fact, today)
+        for conversation in filter(None, (home.db.get(Conversation, known.id) for known in found.titled)):
             conversation.title = ""
-        for note in notes.all_notes(session).values():
+        for note in notes.all_notes(home.db).values():
             if note in found.missing_notes:
-                erase_note(session, note)
+                erase_note(home.db, note)
         # A summary may have any of its input in any of its points, so those of these days go whole.
-        for digest in digests.covering(session, {message.day for message in messages}):
+        for digest in digests.covering(home.db, {message.day for message in messages}):
             if digest.part != "notes":
-                digests.erase(session, digest)
-        _erase_tasks(session, found, set(map(chats.message_source, messages)))
+                digests.erase(home.db, digest)
+        _erase_tasks(home.db, found, set(map(chats.message_source, messages)))
         for id, own in groupby(messages, lambda message: message.conversation_id):
-            _erase_from(session, session.get_one(Conversation, id), list(own), today)
-        facts.drop_unsourced(session)
-        state.touch(session, "tasks", "digests", "record")
-        state.put(session, "needs scrubbing", 1)
+            _erase_from(home.db, home.db.get_one(Conversation, id), list(own), today)
+        drop_unsourced(home.db)
+        state.touch(home.db, "tasks", "digests", "record")
+        state.put(home.db, "needs scrubbing", 1)
 
 
-def _erase_from(session: Session, conversation: Conversation, messages: list[Message], today: date) -> None:
-    opening = chats.first_message(session, conversation.id)
+def _erase_from(db: Database, conversation: Conversation, messages: list[Message], today: date) -> None:
+    opening = chats.first_message(db, conversation.id)
     for message in messages:
-        session.merge(Forgotten(key=chats.forgotten_key(conversation.name, message.name), day=today))
-    chats.erase(session, messages)
-    left = chats.after(session, conversation.id, 0)
+        db.merge(Forgotten(key=chats.forgotten_key(conversation.name, message.name), day=today))
+    chats.erase(db, messages)
+    left = chats.after(db, conversation.id, 0)
     if not left:
-        session.delete(conversation)
+        db.delete(conversation)
         return
     title = content_terms(conversation.title)
     if left[0] is not opening or any(title & content_terms(message.content) for message in messages):
@@ -208,17 +208,16 @@ def _erase_from(session: Session, conversation: Conversation, messages: list[Mes
         conversation.folded, conversation.points = min(before_today, conversation.folded), []
 
 
-def _erase_tasks(session: Session, found: Forgetting, rows: set[str]) -> None:
+def _erase_tasks(db: Database, found: Forgetting, rows: set[str]) -> None:
     """A decision that stays loses an erased message as its source, and the words, since it names its task by id."""
     going, wordings = {decision.id for decision in found.decisions}, set()
-    for decision in session.exec(select(Decision)).all():
+    for decision in db.every(Decision):
         if decision.id in going:
-            wordings |= {decision.other} if decision.action == "rename" else {decision.text}
-            session.delete(decision)
+            wordings.add(decision.new_text or decision.text)
+            db.delete(decision)
         else:
             decision.source = "" if decision.source in rows else decision.source
-            decision.text = "" if found.holds(decision.text) else decision.text
+            decision.erase_texts(found.holds)
     for text in wordings:
-        typed.put(session, squeeze(text), typed.Typed())
-    for plan in session.exec(select(Plan)) if wordings else ():
-        plan.items = [item for item in plan.items if item.title not in wordings]
+        typed_boxes.put(db, squeeze(text), typed_boxes.TypedBox())
+    plans.erase_items(db, lambda item: item.title in wordings)

@@ -92,9 +92,8 @@ class _Builder:
         settings, now = home.settings, home.now().astimezone(home.settings.timezone)
         known, plan, profile = brain(home), plan_of(home, home.today()), facts.profile(home)
         planned, others = task_lists(home, plan, self.text, self.budget // 8)
-        with home.db.read() as session:
-            titles = [] if self.forgets else topics.other_titles(home, session, conversation)
-            topic = topics.title(session, conversation) if conversation and not self.forgets else ""
+        titles = [] if self.forgets else topics.other_titles(home, home.db, conversation)
+        topic = topics.title(home.db, conversation) if conversation and not self.forgets else ""
         self.sections = {
             "brain": as_text(known.standing()),
             "facts": _fact_lines(home, profile),
@@ -136,8 +135,7 @@ class _Builder:
         shown = {turn[0].id for turn in self.turns if self.is_whole(turn[0])}
         spilled = [turn for turn in self.held.unfolded if turn[0].id not in shown]
         spilled += [list(self.own)] if self.own and self.text != self.masked_text else []
-        with self.home.db.read() as session:
-            earlier = "" if self.forgets else topics.earlier_today(self.home, session, self.conversation, spilled)
+        earlier = "" if self.forgets else topics.earlier_today(self.home, self.home.db, self.conversation, spilled)
         self.sections["earlier_today"] = earlier
 
     def messages(self) -> list[dict[str, str]]:
@@ -216,8 +214,7 @@ class _Builder:
             return
         whole = [message for turn in self.turns for message in turn if self.is_whole(message)]
         skip = {index.row_id(index.MESSAGE, m.conversation_id, m.position) for m in (*whole, *self.own)}
-        with self.home.db.read() as session:
-            skip |= chats.refused_rows(session)
+        skip |= chats.refused_rows(self.home.db)
         hits = recall(self.home, self.text, room, skip=skip, least_share=LEAST_SHARE, overhead=RECALL_LABEL_TOKENS)
         shown = "\n".join(self.sections.values())
         lines = [_recalled(self.home, hit) for hit in hits if hit.text not in shown]
@@ -236,12 +233,12 @@ def build_prompt(
 ) -> Prompt:
     """The prompt for a new message. `own` is its turn, as far as it is stored already."""
     held, count = Window([], []), 1
-    with home.db.read() as session:
+    with home.db.read():
         # The cursor and the turns come from one snapshot, or a fold in between could leave a gap.
-        conversation = session.get(Conversation, conversation_id) if conversation_id else None
+        conversation = home.db.get(Conversation, conversation_id) if conversation_id else None
         if conversation:
-            held = window(session, conversation, home.settings.memory, home.today(), own)
-            count = chats.count_turns(session, conversation.id) + (not own)
+            held = window(home.db, conversation, home.settings.memory, home.today(), own)
+            count = chats.count_turns(home.db, conversation.id) + (not own)
     builder = _Builder(home, conversation, text, own, held, count, attachment)
     builder.fit()
     builder.add_recall()

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from heapq import nlargest
 
-from sqlmodel import Session
-
 from assistant.store import index, passages
+from assistant.store.database import Database
 from assistant.text.terms import query_terms
 
 # A term in more rows than this says little and costs much, so it finds no candidates on its own.
@@ -26,25 +25,25 @@ def _is_character(term: str) -> bool:
 
 
 class Ranking:
-    def __init__(self, session: Session, terms: dict[str, float], skip: Collection[int]) -> None:
-        self.session, self.terms, self.skip = session, terms, skip
-        self.total = passages.total(session)
+    def __init__(self, db: Database, terms: dict[str, float], skip: Collection[int]) -> None:
+        self.db, self.terms, self.skip = db, terms, skip
+        self.total = passages.total(db)
         # Each term's worth, and for the rare ones the rows that hold it.
         self.rare: list[tuple[float, set[int]]] = []
         self.common: dict[str, float] = {}
         ordered = sorted(terms, key=lambda term: -terms[term])
         words = [term for term in ordered if not _is_character(term)]
-        counts = {term: index.count(session, term, COMMON) for term in _spread(words, MOST_TERMS, terms)}
+        counts = {term: index.count(db, term, COMMON) for term in _spread(words, MOST_TERMS, terms)}
         # A single character is slow to look up, and only needed in a short question, where no word with it was found.
         found = "".join(term for term, count in counts.items() if count and terms[term] == 1)
         lone = [term for term in ordered if _is_character(term) and (terms[term] == 1 or term not in found)]
         is_short = sum(terms[word] == 1 for word in words) <= SHORT_QUESTION_TERMS
-        fetched = {term: index.rows_with(session, [term], COMMON) for term in lone[: MOST_SINGLE_CHARACTERS * is_short]}
+        fetched = {term: index.rows_with(db, [term], COMMON) for term in lone[: MOST_SINGLE_CHARACTERS * is_short]}
         counts |= {term: len(rows) for term, rows in fetched.items()}
         room = MOST_ROWS
         for term in sorted(filter(counts.get, counts), key=counts.__getitem__):
             if counts[term] < min(COMMON, room):
-                self._add(terms[term], fetched.get(term) or index.rows_with(session, [term], COMMON))
+                self._add(terms[term], fetched.get(term) or index.rows_with(db, [term], COMMON))
                 room -= counts[term]
             else:
                 self.common[term] = terms[term] * self._rarity(counts[term]) / 2
@@ -63,10 +62,10 @@ class Ranking:
         """The best hits name the subject in words that the question may not have used."""
         own = (term for text in texts for term, weight in query_terms(text[:400]).items() if weight == 1)
         held = Counter(term for term in own if term not in self.terms and not _is_character(term))
-        counts = {term: index.count(self.session, term, COMMON // 10) for term, _ in held.most_common(MOST_CONSIDERED)}
+        counts = {term: index.count(self.db, term, COMMON // 10) for term, _ in held.most_common(MOST_CONSIDERED)}
         linking = [term for term, count in counts.items() if held[term] < count < COMMON // 10]
         for term in nlargest(BORROWED_TERMS, linking, key=lambda term: held[term] * self._rarity(counts[term])):
-            self._add(BORROWED_WEIGHT, index.rows_with(self.session, [term], COMMON))
+            self._add(BORROWED_WEIGHT, index.rows_with(self.db, [term], COMMON))
 
     def seeds(self, most: int, favoured: Collection[int]) -> list[int]:
         scores: dict[int, float] = defaultdict(float)
@@ -78,7 +77,7 @@ class Ranking:
         while common and len(best) < most:
             # Only common words are left: the newest rows of each kind that hold as many of them as can be.
             for kind in (index.LINE, index.MESSAGE):
-                best += index.rows_with(self.session, common, most // 3 + 1, kind)
+                best += index.rows_with(self.db, common, most // 3 + 1, kind)
             common = common[: len(common) // 2]
         return best
 

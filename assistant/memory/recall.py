@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from sqlmodel import Session
-
 from assistant.digest.extractive import TASK_KINDS
 from assistant.home import Home
 from assistant.memory.ranking import Ranking
 from assistant.periods import DAY, Period
 from assistant.store import passages
+from assistant.store.database import Database
 from assistant.store.passages import Passage
 from assistant.store.sources import Place, resolve
 from assistant.store.tables import Page
@@ -82,11 +81,11 @@ class _Question:
         size = tokens(passage.text[:4000])
         return weight * min(1.0, 0.75 + size / 100) / (1 + min(max(size - 100, 0) / 800, 0.25))
 
-    def candidates(self, session: Session, seeds: int, skip: Collection[int], *, widen: bool) -> list[_Candidate]:
-        ranking = Ranking(session, self.terms, skip)
-        dated = [row for span in self.spans for row in passages.rows_between(session, *span, MOST_DATED_ROWS)]
+    def candidates(self, db: Database, seeds: int, skip: Collection[int], *, widen: bool) -> list[_Candidate]:
+        ranking = Ranking(db, self.terms, skip)
+        dated = [row for span in self.spans for row in passages.rows_between(db, *span, MOST_DATED_ROWS)]
         if widen and not self.is_one_word and len(ranking.rare) >= 2:
-            ranking.borrow_terms(passage.text for passage in passages.load(session, ranking.seeds(3, set(dated))[:3]))
+            ranking.borrow_terms(passage.text for passage in passages.load(db, ranking.seeds(3, set(dated))[:3]))
         scores = dict.fromkeys(set(dated[:: len(dated) // (2 * seeds) + 1]).difference(skip), 0.0)
         holders = ranking.seeds(seeds, set(dated))
         near = ranking.in_context(holders)
@@ -95,7 +94,7 @@ class _Question:
         # "Today" is in half of all messages, and today is in the prompt already.
         asks_about_then = any(start < self.today for start, _ in self.spans)
         found = []
-        for passage in passages.load(session, scores):
+        for passage in passages.load(db, scores):
             lowered, nearness = passage.text.lower(), self.nearness(passage.day)
             # A heading or a label says nothing as a neighbour.
             if passage.voice in _SIGNPOSTS and not any(stem(term) in lowered for term in self.terms):
@@ -120,12 +119,12 @@ class _Question:
         return ("…" if best or start else "") + clip(rest[start:], budget - 1)
 
 
-def _stands(session: Session, passage: Passage) -> bool:
+def _stands(db: Database, passage: Passage) -> bool:
     """A digest's point is recalled only while its lines exist and the user has not deleted it."""
     day = date.fromisoformat(passage.day or "")
-    pages = (session.get(Page, period(day).page) for period in (Period.day, Period.week, Period.month))
+    pages = (db.get(Page, period(day).page) for period in (Period.day, Period.week, Period.month))
     deleted = {name for page in pages if page for name in page.deleted}
-    return deleted.isdisjoint(passage.sources) and all(resolve(session, source) for source in passage.sources)
+    return deleted.isdisjoint(passage.sources) and all(resolve(db, source) for source in passage.sources)
 
 
 def recall(
@@ -135,16 +134,16 @@ def recall(
     question = _Question(excerpt(printable(query), QUERY_TOKENS, ""), home.today())
     hits: list[Hit] = []
     seen = set()
-    with home.db.read() as session:
+    with home.db.read():
         seeds = min(max(budget // 20, 40), 500)
         # Passages found through borrowed terms could not reach the share.
-        for _, share, passage in question.candidates(session, seeds, skip, widen=not least_share):
+        for _, share, passage in question.candidates(home.db, seeds, skip, widen=not least_share):
             # Only the best hit is cut down to fit.
             room = LONGEST_PASSAGE_TOKENS if hits else min(LONGEST_PASSAGE_TOKENS, budget - overhead)
             fits = 0 < min(tokens(passage.text[:1000]), room) <= budget - overhead
             if not fits or share < least_share or passage.text in seen:
                 continue
-            if passage.voice == "digest" and not _stands(session, passage):
+            if passage.voice == "digest" and not _stands(home.db, passage):
                 continue
             status = home.say(f"status_{passage.voice}") + home.say("colon") if passage.voice in TASK_KINDS else ""
             text = question.shorten(status + mask(passage.text), room)
@@ -152,5 +151,5 @@ def recall(
                 budget -= tokens(text) + overhead
                 seen.add(passage.text)
                 day = date.fromisoformat(passage.day) if passage.day else None
-                hits.append(Hit(text, day, passage.places(session), passage.voice))
+                hits.append(Hit(text, day, passage.places(home.db), passage.voice))
     return hits

@@ -58,9 +58,8 @@ def notes_today(home: Home, budget: int) -> str:
     today = home.today()
 
     def read() -> str:
-        texts = [item.text for item in material.from_notes(session, today) if item.kind not in TASK_KINDS]
+        texts = [item.text for item in material.from_notes(home.db, today) if item.kind not in TASK_KINDS]
         best = set(within(sorted(texts, key=weight)[::-1], budget, lambda text: tokens(text) + 1))
         return "\n".join(f"- {text}" for text in texts if text in best)
 
-    with home.db.read() as session:
-        return home.derived("notes today", (today, state.get(session, "tasks"), budget), read)
+    return home.derived("notes today", (today, state.get(home.db, "tasks"), budget), read)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from sqlmodel import Session
-
 from assistant.digest.extractive import fit
 from assistant.errors import StewardError
 from assistant.home import Home
@@ -13,7 +11,9 @@ from assistant.memory.fold import ROLLING_TOKENS, Turn, gist
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
 from assistant.store import chats
-from assistant.store.tables import Conversation, Message, Point
+from assistant.store import topics as stored
+from assistant.store.database import Database
+from assistant.store.tables import Conversation, Point
 from assistant.text.language import cue
 from assistant.text.masking import mask
 from assistant.text.prose import plain
@@ -37,57 +37,30 @@ def as_title(text: str) -> str:
     return clip(plain(mask(text[:400])).strip("\"'“”《》「」#*。. "), TITLE_TOKENS)
 
 
-def title(session: Session, conversation: Conversation) -> str:
-    first = None if conversation.title else chats.opening_words(session, conversation.id)
+def title(db: Database, conversation: Conversation) -> str:
+    first = None if conversation.title else chats.opening_words(db, conversation.id)
     return as_title(first.content if first else conversation.title)
 
 
 def name_topic(home: Home, model: Model, conversation_id: int) -> None:
     """Give a conversation its title, once its first exchange is over."""
-    with home.db.read() as session:
-        conversation = session.get(Conversation, conversation_id)
-        first = chats.opening_words(session, conversation_id)
+    conversation = home.db.get(Conversation, conversation_id)
+    first = chats.opening_words(home.db, conversation_id)
     if not conversation or conversation.title or not first:
         return
     try:
         reply = model.complete(home.prompts.ask("title", clip(mask(first.content), 200)), "title", most_tokens=60)
     except ModelFailure:
         reply = ""
-    with home.db.write() as session:
-        conversation = session.get(Conversation, conversation_id)
-        if conversation and not conversation.title and session.get(Message, first.id):
-            conversation.title = as_title(reply.partition("\n")[0]) or as_title(first.content)
+    stored.give_title(home.db, first, as_title(reply.partition("\n")[0]) or as_title(first.content))
 
 
 def open_topic(home: Home, name: str | None = None) -> Conversation:
     """The named conversation, or the current one, or a new one."""
-    with home.db.write() as session:
-        conversation = chats.named(session, name) if name else chats.current(session)
-        if name and not conversation:
-            raise StewardError(f"There is no conversation {name!r}. /topics in a chat lists them.")
-        conversation = conversation or chats.begin(session, home.now())
-        conversation.used, conversation.closed = home.now(), False
-    return conversation
-
-
-def change_topic(home: Home, old_id: int, title: str = "", taking: Sequence[Message] = ()) -> Conversation:
-    """Close a conversation and begin another, which takes over the turn that changed the subject."""
-    with home.db.write() as session:
-        old, first = session.get(Conversation, old_id), chats.first_message(session, old_id)
-        if old and (not first or (taking and first.id == taking[0].id)):
-            old.title = as_title(title) or old.title
-            return old
-        new = chats.begin(session, home.now(), as_title(title))
-        if old:
-            old.closed = True
-        chats.move(session, [moved for m in taking if (moved := session.get(Message, m.id))], new)
-    return new
-
-
-def close_topic(home: Home, conversation_id: int) -> None:
-    with home.db.write() as session:
-        if conversation := session.get(Conversation, conversation_id):
-            conversation.closed = True
+    conversation = chats.named(home.db, name) if name else chats.current(home.db)
+    if name and not conversation:
+        raise StewardError(f"There is no conversation {name!r}. /topics in a chat lists them.")
+    return stored.use(home.db, conversation, home.now())
 
 
 def labelled(home: Home, point: Point) -> Point:
@@ -97,13 +70,13 @@ def labelled(home: Home, point: Point) -> Point:
     return point.model_copy(update={"text": day + kind + point.text})
 
 
-def _other_topics(home: Home, session: Session, current_id: int | None) -> list[tuple[Conversation, list[Point]]]:
+def _other_topics(home: Home, db: Database, current_id: int | None) -> list[tuple[Conversation, list[Point]]]:
     today = home.today()
-    by_conversation = groupby(chats.unfolded_on(session, today, current_id), lambda message: message.conversation_id)
+    by_conversation = groupby(chats.unfolded_on(db, today, current_id), lambda message: message.conversation_id)
     gists = {id: gist(home, chats.turns(list(messages))) for id, messages in by_conversation}
     return [
         (other, [point for point in other.points if point.day == today] + gists.get(other.id, []))
-        for other in chats.conversations_on(session, today)
+        for other in chats.conversations_on(db, today)
         if other.id != current_id
     ]
 
@@ -125,14 +98,14 @@ def _shared_out(groups: list[list[Point]], budget: int) -> list[list[Point]]:
     return [kept[n] for n in range(len(groups))]
 
 
-def earlier_today(home: Home, session: Session, current: Conversation | None, spilled: Sequence[Turn]) -> str:
+def earlier_today(home: Home, db: Database, current: Conversation | None, spilled: Sequence[Turn]) -> str:
     """All of today that is not in the prompt word for word, by topic. `spilled` are turns that did not fit."""
-    found = _other_topics(home, session, current.id if current else None)
+    found = _other_topics(home, db, current.id if current else None)
     found += [(current, current.points + gist(home, spilled))] if current else []
     found = [(conversation, points) for conversation, points in found if points]
     budget = min(ROLLING_TOKENS, home.settings.memory.context_tokens // 6)
     # Titles go to the newest topics, and never crowd out what was said.
-    titles = [f"### {title(session, conversation)}" for conversation, _ in found[-MOST_LISTED:]]
+    titles = [f"### {title(db, conversation)}" for conversation, _ in found[-MOST_LISTED:]]
     if [conversation for conversation, _ in found] == [current]:
         titles = []
     while sum(tokens(heading) + 1 for heading in titles) > budget // 4:
@@ -145,6 +118,6 @@ def earlier_today(home: Home, session: Session, current: Conversation | None, sp
     return "\n".join(filter(None, lines))
 
 
-def other_titles(home: Home, session: Session, current: Conversation | None) -> list[str]:
-    others = [c for c in chats.conversations_on(session, home.today()) if not current or c.id != current.id]
-    return [title(session, conversation) for conversation in others[-MOST_LISTED:]]
+def other_titles(home: Home, db: Database, current: Conversation | None) -> list[str]:
+    others = [c for c in chats.conversations_on(db, home.today()) if not current or c.id != current.id]
+    return [title(db, conversation) for conversation in others[-MOST_LISTED:]]

@@ -107,9 +107,8 @@ class Model:
             raise ModelFailure("empty", f"{self.name} sent an empty reply")
 
     def _background_limits(self, messages: Messages) -> dict[str, int]:
-        with self._db.read() as session:
-            if usage.background_tokens(session, self._today()) + prompt_tokens(messages) > self._cap:
-                raise over_cap(self._cap)
+        if usage.background_tokens(self._db, self._today()) + prompt_tokens(messages) > self._cap:
+            raise over_cap(self._cap)
         if {"max_tokens", "max_completion_tokens"} & self._endpoint.extra.keys():
             return {}
         return {self._endpoint.output_cap_field: BACKGROUND_OUTPUT_TOKENS}
@@ -131,8 +130,7 @@ class Model:
                     cached=received.cached,
                     output=received.output or tokens(received.generated),
                 )
-                with self._db.write() as session:
-                    session.add(call)
+                self._db.add(call)
         if advice := PROVIDERS.get(self._endpoint.provider, {}).get("if_prompt_cut"):
             self._check_read_whole(prompt_tokens(messages), received.input, purpose, advice)
 
@@ -143,7 +141,6 @@ class Model:
         problem = f"{self.name} read only {read:,} of about {sent:,} tokens. {advice}"
         if purpose == "chat":
             # The reply has been shown by now.
-            with self._db.write() as session:
-                state.report(session, "prompt cut", problem if cut else None)
+            state.report(self._db, "prompt cut", problem if cut else None)
         elif cut:
             raise ModelFailure("overflow", problem)

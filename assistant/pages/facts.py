@@ -11,7 +11,7 @@ from assistant.pages.edits import Edits
 from assistant.pages.page import Draft, Line, links
 from assistant.store.sources import InNote, resolve
 from assistant.store.tables import Addition, PageLine
-from assistant.text.inert import inert
+from assistant.text.escaping import escape
 from assistant.text.terms import squeeze
 
 _ITEM = re.compile(r"\s*[-*+]\s+(?!\[.\])(.+)", re.S)
@@ -26,13 +26,12 @@ def facts_draft(home: Home) -> Draft:
     draft.paragraph(f"# {home.say('facts_title')}", "title")
     draft.paragraph(home.say("facts_help"), "help")
     current, earlier = list[Line](), list[Line]()
-    with home.db.read() as session:
-        for known in sorted(facts.all_facts(home), key=lambda k: (not facts.is_about_user(k.first), k.first.subject)):
-            place = resolve(session, known.first.source)
-            here = isinstance(place, InNote) and place.path == home.page_path(facts.PAGE)
-            dates = home.say("aside", text=" → ".join(str(day) for day in (known.first.day, known.until) if day))
-            text = f"- {inert(known.text(home))}{dates}{links(home, [None if here else place])} ^{known.id}"
-            (earlier if known.until else current).append(Line(text, (f"fact {known.id}",)))
+    for known in sorted(facts.all_facts(home), key=lambda k: (not facts.is_about_user(k.first), k.first.subject)):
+        place = resolve(home.db, known.first.source)
+        here = isinstance(place, InNote) and place.path == home.page_path(facts.PAGE)
+        dates = home.say("aside", text=" → ".join(str(day) for day in (known.first.day, known.until) if day))
+        text = f"- {escape(known.text(home))}{dates}{links(home, [None if here else place])} ^{known.id}"
+        (earlier if known.until else current).append(Line(text, (f"fact {known.id}",)))
     draft.section(home.say("facts_current"), current)
     draft.section(home.say("facts_history"), earlier)
     return draft
@@ -51,15 +50,14 @@ def _ids(lines: Iterable[PageLine]) -> list[str]:
 
 def read_corrections(home: Home, edits: Edits, text: str) -> Edits:
     typed = [id[1] for addition in edits.added if (id := _ID.search(addition.text))]
-    with home.db.write() as session:
-        facts.restore(session, {*_ids(edits.kept), *typed})
+    facts.restore(home.db, {*_ids(edits.kept), *typed})
     known = {fact.id: fact for fact in facts.all_facts(home)}
     gone = {id: known[id] for id in _ids(edits.missing) if id in known}
     private, rest = under_excluded_headings(edits.added, home.settings.vault.exclude_headings), []
     for addition in edits.added:
         said, id = _statement(addition), _ID.search(addition.text)
         old = known.get(id[1]) if id else None
-        if old and squeeze(said) == squeeze(inert(old.text(home))):
+        if old and squeeze(said) == squeeze(escape(old.text(home))):
             gone.pop(old.id, None)
         elif addition in private and not id:
             rest.append(addition)
@@ -69,7 +67,6 @@ def read_corrections(home: Home, edits: Edits, text: str) -> Edits:
                 facts.remember(home, said, replacing=old)
             except UsageError:
                 rest.append(addition)
-    with home.db.write() as session:
-        for fact in gone.values():
-            facts.retract(session, fact, home.today(), for_good=fact.id in typed)
+    for fact in gone.values():
+        facts.retract(home.db, fact, home.today(), for_good=fact.id in typed)
     return Edits(rest, [line for line in edits.missing if line.stands_for[0] in ("title", "help")], edits.kept)

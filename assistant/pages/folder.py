@@ -3,23 +3,19 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from sqlmodel import Session, col, select
-
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.pages import edits, ticks
 from assistant.pages.edits import Edits
 from assistant.pages.page import Draft
-from assistant.store import state
-from assistant.store.tables import Page, Revision
+from assistant.store import pages, state
+from assistant.store.tables import Page
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.files import is_inside, list_notes, read_text, require_vault, write_text
 from assistant.vault.note import Unreadable
 
 OWNER_FILE = ".steward-home"
-# A device that was offline may still edit a version this far back.
-KEPT_REVISIONS = 40
 # Turns the edits that have a meaning into the record, and returns the rest.
 Interpreter = Callable[[Home, Edits, str], Edits]
 
@@ -42,8 +38,7 @@ def _read(home: Home, name: str) -> str:
 def claim(home: Home, *, take_over: bool = False) -> None:
     """One home writes a folder. Two would each take the other's text for the user's."""
     require_vault(home.vault)
-    with home.db.read() as session:
-        own, away = state.get(session, "home id"), state.problems(session).get("vault away")
+    own, away = state.get(home.db, "home id"), state.problems(home.db).get("vault away")
     if away:
         raise StewardError(away)
     try:
@@ -66,26 +61,18 @@ def _adopt(home: Home) -> None:
     folder = home.settings.vault.folder
     for path in list_notes(home.vault, folder).stamps:
         name = path.removeprefix(folder + "/")
-        with suppress(Unreadable), home.db.write() as session:
+        with suppress(Unreadable):
             text = _read(home, name)
             rows, revision = edits.rows_of_file(text), edits.stated_revision(text)
             # Facts that this record lacks would be lost by a rewrite, and are not the user's own edits either.
             holds_facts = name == facts.PAGE and any(row.text.startswith("- ") for row in rows)
-            if revision == edits.revision_of(rows) and not holds_facts and not _revision(session, name, revision):
+            is_known = any(known.name == revision for known in pages.revisions(home.db, name))
+            if revision == edits.revision_of(rows) and not holds_facts and not is_known:
                 # Boxes are read as if just typed: the user's ticks and additions may be in no other place.
                 ours = [row for row in rows if not (name == ticks.PAGE and ticks.is_task_box(row.text))]
-                lines = [row.as_line() for row in ours]
-                session.add(Revision(page=name, name=revision, lines=lines))
-                session.merge(Page(name=name, seen=fingerprint(text) if ours == rows else "", adopted=True))
-                state.touch(session, "record")
-
-
-def _revision(session: Session, page: str, name: str) -> Revision | None:
-    return session.exec(select(Revision).where(Revision.page == page, Revision.name == name)).first()
-
-
-def _revisions(session: Session, page: str) -> list[Revision]:
-    return list(session.exec(select(Revision).where(Revision.page == page).order_by(col(Revision.id).desc())))
+                page = Page(name=name, seen=fingerprint(text) if ours == rows else "", adopted=True)
+                pages.add_revision(home.db, page, revision, [row.as_line() for row in ours])
+                state.touch(home.db, "record")
 
 
 def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
@@ -93,8 +80,7 @@ def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
     path, fault = home.page_path(name), None
     try:
         text = _read(home, name)
-        with home.db.read() as session:
-            page = session.get(Page, name) or Page(name=name)
+        page = pages.named(home.db, name)
         if text.strip() and page.seen != fingerprint(text):
             _absorb(home, page, text, interpret)
     except _CutShort:
@@ -109,8 +95,7 @@ def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
 
 
 def _absorb(home: Home, page: Page, text: str, interpret: Interpreter | None) -> None:
-    with home.db.read() as session:
-        known = _revisions(session, page.name)
+    known = pages.revisions(home.db, page.name)
     lines = {revision.name: revision.lines for revision in known}
     versions = edits.versions(text)
     if unknown := [stated for stated in map(edits.stated_revision, versions) if stated not in lines]:
@@ -132,9 +117,7 @@ def _absorb(home: Home, page: Page, text: str, interpret: Interpreter | None) ->
         page.added = earlier + [addition for addition in found.added if addition.text.strip() not in texts]
         _note_deletions(page, found)
     page.seen = fingerprint(text)
-    with home.db.write() as session:
-        session.merge(page)
-        state.touch(session, "digests", "record")
+    pages.save_edits(home.db, page)
 
 
 def _note_deletions(page: Page, found: Edits) -> None:
@@ -151,27 +134,18 @@ def write(home: Home, draft: Draft) -> bool:
     """Write a page if it differs. Call with the pages lock held, after `absorb` has said yes."""
     rows = edits.rows_of_draft(draft)
     revision = edits.revision_of(rows)
-    with home.db.read() as session:
-        page = session.get(Page, draft.name) or Page(name=draft.name)
+    page = pages.named(home.db, draft.name)
     text, lines = edits.compose(rows, revision, page.added, page.deleted)
     before = _read(home, draft.name)
     if before.strip() and fingerprint(before) != page.seen:
         return False  # It was edited a moment ago; the next run takes that in first.
     if text == before or (edits.stated_revision(before) == revision and edits.says_the_same(before, text)):
         return False
-    with home.db.write() as session:
-        # The revision is known before the file exists, so a crash in between leaves a page that we recognise.
-        known = _revisions(session, draft.name)
-        for old in [r for r in known if r.name == revision] + known[KEPT_REVISIONS:]:
-            session.delete(old)
-        session.flush()
-        session.add(Revision(page=draft.name, name=revision, lines=lines))
-        session.merge(page)
+    # The revision is known before the file exists, so a crash in between leaves a page that we recognise.
+    pages.add_revision(home.db, page, revision, lines)
     if not write_text(home.vault, home.page_path(draft.name), text, replacing=before):
         return False
-    with home.db.write() as session:
-        stored = session.get_one(Page, draft.name)
-        stored.seen, stored.adopted = fingerprint(text), False
+    pages.mark_written(home.db, draft.name, fingerprint(text))
     return True
 
 
@@ -185,8 +159,7 @@ def retire(home: Home, name: str) -> bool:
     with home.lock("pages"):
         if not absorb(home, name):
             return False
-        with home.db.read() as session:
-            page = session.get(Page, name)
+        page = home.db.get(Page, name)
         if not page or page.adopted or not (home.vault / home.page_path(name)).exists():
             return False
         if page.added:
@@ -195,8 +168,3 @@ def retire(home: Home, name: str) -> bool:
             return False
         (home.vault / home.page_path(name)).unlink()
         return True
-
-
-def known_pages(home: Home) -> list[str]:
-    with home.db.read() as session:
-        return list(session.exec(select(Page.name)))

@@ -12,6 +12,7 @@ from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
 from assistant.planning.plan import DayPlan, make_plan, plan_of
+from assistant.store import pages
 
 
 def refresh(home: Home, *, write: bool = True) -> list[str]:
@@ -22,7 +23,7 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
             folder.claim(home)
         if folder.absorb(home, ticks.PAGE, ticks.read_ticks) and write and (plan := plan_of(home)):
             written += [ticks.PAGE] * folder.write(home, today_draft(home, plan))
-        wanted = facts.all_facts(home) or facts.PAGE in folder.known_pages(home)
+        wanted = facts.all_facts(home) or facts.PAGE in pages.names(home.db)
         if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
             written += [facts.PAGE] * folder.write(home, facts_draft(home))
     # Their links into today's chats must open something.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
-from assistant.digest.changes import changes_of_mind
+from assistant.digest.changes_of_mind import changes_of_mind
 from assistant.digest.material import only_of_tasks, stands_for
 from assistant.digest.summaries import Summaries, is_from_chat
 from assistant.pages.chart import chart
@@ -18,7 +18,7 @@ from assistant.store.tables import EXTRACTIVE, Point
 from assistant.tasks.ledger import ledger
 from assistant.tasks.review import Entry, Review, review
 from assistant.text.dates import short_date, weekday_name
-from assistant.text.inert import inert
+from assistant.text.escaping import escape
 from assistant.text.language import word_list
 from assistant.text.tokens import clip
 
@@ -75,8 +75,7 @@ class SummaryPage:
         }
 
     def places(self, sources: Sequence[str]) -> list[Place]:
-        with self.home.db.read() as session:
-            return places(session, sources)
+        return places(self.home.db, sources)
 
     def draft(self, days: Sequence[date]) -> Draft:
         """`days` are all the days that have a page, in order."""
@@ -85,7 +84,7 @@ class SummaryPage:
         self.page = page = Draft(self.period.page, self.properties())
         page.paragraph(f"# {self.title()}", "title")
         if overview := [point for point in self.points if point.kind == "overview"]:
-            text = self.say("space").join(inert(point.text) + self.point_links(point, 1) for point in overview)
+            text = self.say("space").join(escape(point.text) + self.point_links(point, 1) for point in overview)
             page.paragraph(text, "overview")
         if outcome := self.outcome():
             page.paragraph(outcome, "outcome")
@@ -117,7 +116,7 @@ class SummaryPage:
             "end": self.period.end,
             "done": len(self.review.done),
             "open": len(self.review.open),
-            "generator": inert(self.summaries.generator(self.period)),
+            "generator": escape(self.summaries.generator(self.period)),
         }
 
     def title(self) -> str:
@@ -154,7 +153,7 @@ class SummaryPage:
             if not step.intention and step.planned and step.planned > min(self.period.end, self.until):
                 details.append(self.say("deferred" if task.deferrals else "scheduled", date=step.planned))
         aside = self.say("aside", text=self.say("list").join(details)) if details else ""
-        text = inert(clip(step.text, LONGEST_TASK_TOKENS))
+        text = escape(clip(step.text, LONGEST_TASK_TOKENS))
         return Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",))
 
     def tasks(self, entries: Sequence[Entry], most: int) -> list[Line]:
@@ -168,7 +167,7 @@ class SummaryPage:
     def habits(self) -> str:
         habits, is_day = self.review.habits, self.period.kind == "day"
         rates = (
-            f"{inert(clip(_EMOJI.sub('', h.step.text), 20))} {h.ticks}/{h.days}" + " ✓" * (is_day and h.ticked_last)
+            f"{escape(clip(_EMOJI.sub('', h.step.text), 20))} {h.ticks}/{h.days}" + " ✓" * (is_day and h.ticked_last)
             for h in habits
         )
         return (
@@ -187,7 +186,7 @@ class SummaryPage:
         return links(self.home, list(dict.fromkeys(found.values()))[:most], shown)
 
     def point(self, point: Point, labelled: bool) -> Line:
-        text = inert(point.text)
+        text = escape(point.text)
         if labelled and point.kind == "opinion":
             text = self.say("quote", text=text)
         elif labelled and point.kind in _LABELLED:
@@ -210,7 +209,7 @@ class SummaryPage:
         lines = []
         for change in changes:
             sides = (
-                self.say("quote", text=inert(clip(item.text, 100)))
+                self.say("quote", text=escape(clip(item.text, 100)))
                 + self.source_links(item.sources, short_date(self.home.settings.language, item.day))
                 for item in change
             )

@@ -14,8 +14,8 @@ from assistant.digest.material import under_excluded_headings
 from assistant.home import Home
 from assistant.pages.edits import Edits
 from assistant.periods import DAY
-from assistant.planning.plan import Entry, is_suggestion_id, plan_of, put_back, take_off
-from assistant.store import typed
+from assistant.planning.plan import Entry, is_suggestion_id, plan_of
+from assistant.store import plans, typed_boxes
 from assistant.tasks import decisions
 from assistant.tasks.decisions import NothingToChange
 from assistant.tasks.ledger import ledger
@@ -88,7 +88,7 @@ class _Ticks:
     def take(self, box: _Box, was: Written | None) -> None:
         if was and was.kind == "suggestion":
             # Whatever was done to it, it is no longer a suggestion.
-            take_off(self.home, self.plan_day, [was.id])
+            plans.take_off(self.home.db, self.plan_day, [was.id])
             if box.status != "dropped":
                 self.take_new(box)
         elif was and (task := ledger(self.home).with_id(was.id)):
@@ -101,10 +101,9 @@ class _Ticks:
     def keep_wording(self, box: _Box, parent: str | None) -> Task | None:
         """`parent` is None for a box that is not nested."""
         if task := ledger(self.home).with_text(box.line.text):
-            with self.home.db.write() as session:
-                key = squeeze(task.text)
-                under = "" if parent is None else typed.get(session, key).under or parent
-                typed.put(session, key, typed.Typed(box.typed if box.typed != task.text else "", under))
+            db, key = self.home.db, squeeze(task.text)
+            under = "" if parent is None else typed_boxes.get(db, key).under or parent
+            typed_boxes.put(db, key, typed_boxes.TypedBox(box.typed if box.typed != task.text else "", under))
         return task
 
     def take_new(self, box: _Box) -> None:
@@ -128,7 +127,7 @@ class _Ticks:
             if box.status == "deferred" and len(named) == 1:
                 until = max(named.pop()[0], today)
             else:
-                decisions.decide(self.home, "rename", task, other=line.text)
+                decisions.decide(self.home, "rename", task, new_text=line.text)
         self.change_status(box, was.status, task, until if until and until >= today else None)
 
     def change_status(self, box: _Box, before: str, task: Task, until: date | None) -> None:
@@ -173,7 +172,7 @@ def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
     names = [line.stands_for[0].split() for line in edits.missing]
     changed = [Written(*name) for name in names if name[0] in ("box", "suggestion")]
     there = [name.split()[1] for line in edits.kept if (name := line.stands_for[0]).startswith(("box ", "suggestion "))]
-    put_back(home, ticks.plan_day, {*there, *(id for added in edits.added for id in _ID.findall(added.text))})
+    plans.put_back(home.db, ticks.plan_day, {*there, *(id for added in edits.added for id in _ID.findall(added.text))})
     private, rest = under_excluded_headings(edits.added, home.settings.vault.exclude_headings), []
     # For each place on the page, the box that was last typed there, which what follows it belongs to.
     newest: dict[tuple[str, ...], str] = {}
@@ -195,7 +194,7 @@ def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
         if task := ticks.keep_wording(box, above if nested else None):
             newest[addition.after] = task.id
     if changed:
-        take_off(home, ticks.plan_day, [deleted.id for deleted in changed])
+        plans.take_off(home.db, ticks.plan_day, [deleted.id for deleted in changed])
     # These come and go with the day's plan, so deleting one must not hide it for good.
     passing = ("box", "suggestion", "reason", "property")
     return Edits(rest, [line for line in edits.missing if not line.stands_for[0].startswith(passing)], edits.kept)

@@ -7,10 +7,10 @@ from assistant.home import Home
 from assistant.pages.page import Draft, Line, links
 from assistant.pages.ticks import PAGE, Written
 from assistant.planning.plan import DayPlan, Entry
-from assistant.store import typed
+from assistant.store import typed_boxes
 from assistant.store.sources import InNote
 from assistant.text.dates import weekday_name
-from assistant.text.inert import inert
+from assistant.text.escaping import escape
 from assistant.text.terms import squeeze
 
 _MARKS = {"open": " ", "done": "x", "dropped": "-", "deferred": ">"}
@@ -22,18 +22,17 @@ def _lines(home: Home, entry: Entry, as_typed: str = "", indent: str = "") -> li
     moved = entry.task.now.planned if entry.task and entry.status == "deferred" else None
     reason = home.say("deferred", date=moved) if moved else entry.reason
     # What the user typed on this very page is theirs, links and all.
-    text = as_typed or inert(_FIELDS.sub("", entry.text))
+    text = as_typed or escape(_FIELDS.sub("", entry.text))
     here = isinstance(entry.place, InNote) and entry.place.path == home.page_path(PAGE)
     return [
         Line(f"{indent}- [{_MARKS[entry.status]}] {text} ^t-{entry.id}", (Written.of(entry, text).name,)),
-        Line(f"{indent}\t- {inert(reason)}{links(home, [None if here else entry.place])}", (f"reason {entry.id}",)),
+        Line(f"{indent}\t- {escape(reason)}{links(home, [None if here else entry.place])}", (f"reason {entry.id}",)),
     ]
 
 
 def _task_lines(home: Home, entries: list[Entry]) -> list[Line]:
     """Boxes that the user nested stay one level below the box that they were under."""
-    with home.db.read() as session:
-        forms = {entry.id: typed.get(session, squeeze(entry.task.text)) for entry in entries if entry.task}
+    forms = {entry.id: typed_boxes.get(home.db, squeeze(entry.task.text)) for entry in entries if entry.task}
     tops: dict[str, str] = {}
     for id, form in forms.items():
         tops[id] = tops.get(form.under, id)
@@ -49,7 +48,7 @@ def today_draft(home: Home, plan: DayPlan) -> Draft:
     lines = _task_lines(home, plan.entries) or [Line(home.say("today_empty"))]
     draft.lines += [replace(lines[0], gap=True), *lines[1:]]
     if plan.question:
-        draft.paragraph(f"> [!question] {inert(plan.question)}", f"question {plan.day}")
+        draft.paragraph(f"> [!question] {escape(plan.question)}", f"question {plan.day}")
     draft.section(home.say("suggestions"), (line for entry in plan.suggestions for line in _lines(home, entry)))
     draft.paragraph(f"%% {home.say('today_help')} %%", "help")
     return draft

@@ -95,7 +95,6 @@ def as_text(lines: list[BrainLine]) -> str:
 
 
 def brain(home: Home) -> Brain:
-    with home.db.read() as session:
-        lines = read_brain(home.exclusions(), lambda link: notes.locate(session, link))
+    lines = read_brain(home.exclusions(), lambda link: notes.locate(home.db, link))
     has_words = any(line.line.kind not in ("heading", "label") for line in lines)
     return Brain(lines if has_words else [], int(home.settings.memory.context_tokens * SHARE))

@@ -8,7 +8,7 @@ from assistant.planning.plan import DayPlan, plan_of
 from assistant.planning.stage import moment_of
 from assistant.store import state
 from assistant.text.dates import weekday_name
-from assistant.text.inert import inert
+from assistant.text.escaping import escape
 
 # After a sleep, a plan that comes later than this is only noise.
 LATEST = timedelta(hours=1)
@@ -46,11 +46,7 @@ def send_due(home: Home) -> None:
             continue
         plan = plan_of(home, today)
         title, lines = write(home, plan) if plan else ("", [])
-        if not any(lines):
+        # Marked first: after a crash, none is better than two.
+        if not any(lines) or not state.advance(home.db, f"{name} sent", today):
             continue
-        with home.db.write() as session:
-            if state.get(session, f"{name} sent") >= today.isoformat():
-                continue
-            # Marked first: after a crash, none is better than two.
-            state.put(session, f"{name} sent", today)
-        home.report("notify", _send(settings.notify, title, "\n".join(inert(line) for line in lines if line)))
+        home.report("notify", _send(settings.notify, title, "\n".join(escape(line) for line in lines if line)))

@@ -1,22 +1,21 @@
 """The day's plan: made once, then shown with what has happened to it since."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from sqlmodel import col, func, select
-
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
+from assistant.periods import DAY
 from assistant.planning.brain import brain
 from assistant.planning.choose import choose
 from assistant.planning.phrase import phrase
-from assistant.store import notes, state
+from assistant.store import decisions, notes, plans
 from assistant.store.sources import InNote, Place
-from assistant.store.tables import Decision, Plan, PlanItem
+from assistant.store.tables import Decision, Plan
 from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.task import LIVE, Task
 
@@ -65,12 +64,11 @@ def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
     """Make today's plan, and say so, unless there is one. A plan with no work in it does not stand in the way."""
     today = home.today()
     with home.lock("plan"):
-        with home.db.read() as session:
-            stored = session.get(Plan, today)
-            if stored and not again and any(item.kind in ("task", "removed") for item in stored.items):
-                return False
-            earlier = session.exec(select(Plan).where(Plan.day < today))
-            questions = [item for plan in earlier for item in plan.items if item.kind == "question"]
+        stored = home.db.get(Plan, today)
+        if stored and not again and any(item.kind in ("task", "removed") for item in stored.items):
+            return False
+        earlier = plans.between(home.db, date.min, today - DAY)
+        questions = [item for plan in earlier for item in plan.items if item.kind == "question"]
         book, known = ledger(home), brain(home)
         asked = {task for item in questions if (task := book.with_id(item.task) or book.with_text(item.title))}
         items = choose(home, book, known, asked)
@@ -80,28 +78,8 @@ def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
             # The plan is good without it, and must not change later in the day.
             with suppress(ModelFailure):
                 items = phrase(home, model, items, known)
-        with home.db.write() as session:
-            session.merge(Plan(day=today, items=items))
-            state.touch(session, "plans")
+        plans.save(home.db, Plan(day=today, items=items))
         return True
-
-
-def take_off(home: Home, day: date, ids: Collection[str]) -> None:
-    """The user removed these from a day's plan. The tasks themselves stay open."""
-    with home.db.write() as session:
-        if plan := session.get(Plan, day):
-            # Only a decision newer than this one can put them back.
-            last = session.exec(select(func.max(Decision.id))).one() or 0
-            marks = [PlanItem(task=id, text="", reason="", kind="removed", source=str(last)) for id in ids]
-            plan.items = [*plan.items, *marks]
-            state.touch(session, "record")
-
-
-def put_back(home: Home, day: date, ids: Collection[str]) -> None:
-    """These are on the page, so any that was taken off the plan returns to its place."""
-    with home.db.write() as session:
-        if plan := session.get(Plan, day):
-            plan.items = [item for item in plan.items if item.kind != "removed" or item.task not in ids]
 
 
 def _entry(task: Task, text: str, reason: str, day: date) -> Entry:
@@ -130,14 +108,12 @@ def _wanted_on(plan: Plan, decided: Sequence[Decision], book: Ledger) -> list[Ta
 
 def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
     """A day's plan, or the latest one."""
-    with home.db.read() as session:
-        latest = select(Plan).where(Plan.day <= home.today()).order_by(col(Plan.day).desc()).limit(1)
-        plan = session.get(Plan, day) if day else session.exec(latest).first()
-        if not plan:
-            return None
-        decided = session.exec(select(Decision).where(Decision.day == plan.day).order_by(col(Decision.id))).all()
-        paths = (item.source[1:] for item in plan.items if item.kind == "suggestion")
-        goal_notes = {path for path in paths if notes.is_read(session, path)}
+    plan = home.db.get(Plan, day) if day else plans.latest(home.db, home.today())
+    if not plan:
+        return None
+    decided = decisions.on_day(home.db, plan.day)
+    paths = (item.source[1:] for item in plan.items if item.kind == "suggestion")
+    goal_notes = {path for path in paths if notes.is_read(home.db, path)}
     book = ledger(home)
     answered = {book.with_id(decision.task) for decision in decided}
     entries: dict[Task, Entry] = {}

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from itertools import takewhile
 
-from sqlmodel import Session
-
 from assistant.home import Home
 from assistant.store import chats, state
+from assistant.store.database import Database
 from assistant.store.tables import Message
 from assistant.text.fingerprint import fingerprint
 
@@ -46,45 +45,42 @@ class Dialogue:
         return fingerprint(*(f"{role}: {text}" for role, text in messages), *files)
 
 
-def _known(session: Session) -> dict[str, int]:
-    return dict(json.loads(state.get(session, _STATE) or "[]"))
+def _known(db: Database) -> dict[str, int]:
+    return dict(json.loads(state.get(db, _STATE) or "[]"))
 
 
 def note(home: Home, dialogue: Dialogue, count: int, stored: Message) -> None:
     """Keep which message the last of `count` typed messages was stored as."""
     keys = dict.fromkeys([dialogue.key(count), dialogue.key(count, *dialogue.files)], stored.id)
-    with home.db.write() as session:
-        known = {key: id for key, id in _known(session).items() if key not in keys} | keys
-        state.put(session, _STATE, json.dumps([*known.items()][-MOST_KNOWN:]))
+    known = {key: id for key, id in _known(home.db).items() if key not in keys} | keys
+    state.put(home.db, _STATE, json.dumps([*known.items()][-MOST_KNOWN:]))
 
 
 def earlier_stored_as(home: Home, dialogue: Dialogue, conversation_id: int) -> dict[int, Message | None]:
     """Of the typed messages before the last, those that are stored already, counted from 1. None was forgotten."""
     found: dict[int, Message | None] = {}
-    with home.db.read() as session:
-        known = _known(session)
-        newest = chats.after(session, conversation_id, 0, len(dialogue.typed) + 1)
-        unanswered = [*takewhile(lambda message: message.role == "user", reversed(newest))][::-1]
-        for count, text in enumerate(dialogue.typed[:-1], start=1):
-            if id := known.get(dialogue.key(count)):
-                message = session.get(Message, id)
-                if not message or home.now() - message.time <= KNOWN_FOR:
-                    found[count] = message
-                    continue
-            # An app that sends only its newest messages has another history by now, so the words decide.
-            taken = {message.id for message in found.values() if message}
-            if same := [message for message in unanswered if message.content == text and message.id not in taken]:
-                found[count] = same[0]
+    known = _known(home.db)
+    newest = chats.after(home.db, conversation_id, 0, len(dialogue.typed) + 1)
+    unanswered = [*takewhile(lambda message: message.role == "user", reversed(newest))][::-1]
+    for count, text in enumerate(dialogue.typed[:-1], start=1):
+        if id := known.get(dialogue.key(count)):
+            message = home.db.get(Message, id)
+            if not message or home.now() - message.time <= KNOWN_FOR:
+                found[count] = message
+                continue
+        # An app that sends only its newest messages has another history by now, so the words decide.
+        taken = {message.id for message in found.values() if message}
+        if same := [message for message in unanswered if message.content == text and message.id not in taken]:
+            found[count] = same[0]
     return found
 
 
 def stored_as(home: Home, dialogue: Dialogue, newest_turn: Sequence[Message], *, retried: bool) -> Message | None:
     """The stored message that a request repeats, if any. `retried` is the client's own word that it is a retry."""
     count = len(dialogue.typed)
-    with home.db.read() as session:
-        known = _known(session)
-        id = known.get(dialogue.key(count))
-        message = session.get(Message, id) if id else None
+    known = _known(home.db)
+    id = known.get(dialogue.key(count))
+    message = home.db.get(Message, id) if id else None
     if not message or (age := home.now() - message.time) > KNOWN_FOR:
         return None
     is_newest = bool(newest_turn) and newest_turn[0].id == message.id

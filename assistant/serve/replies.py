@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 
-from assistant.chat.changes import Proposals
+from assistant.chat.steward_lines import Proposals
 from assistant.chat.turn import Alongside, Chat, Reply, preview_prompt
 from assistant.errors import UsageError
 from assistant.home import Home
@@ -72,13 +72,12 @@ def _store(chat: Chat, dialogue: repeats.Dialogue, stored: Mapping[int, Message 
 
 def _unanswered(home: Home, messages: Iterable[Message | None]) -> list[Message]:
     """Those that this reply is for. One that was answered or refused keeps its place in the history."""
-    with home.db.read() as session:
 
-        def is_answered(message: Message) -> bool:
-            following = chats.between(session, message.conversation_id, message.position + 1, message.position + 1)
-            return any(other.role == "assistant" for other in following)
+    def is_answered(message: Message) -> bool:
+        following = chats.between(home.db, message.conversation_id, message.position + 1, message.position + 1)
+        return any(other.role == "assistant" for other in following)
 
-        return [message for message in messages if message and not message.refused and not is_answered(message)]
+    return [message for message in messages if message and not message.refused and not is_answered(message)]
 
 
 def _off_the_record(home: Home, text: str, attachment: str) -> Generator[str, None, None]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
 from sqlalchemy import func
-from sqlmodel import Session, col, select
+from sqlmodel import col, select
 
 from assistant.store import index, state
-from assistant.store.database import sql
+from assistant.store.database import Database, writes
 from assistant.store.tables import Conversation, Message
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
@@ -22,39 +22,39 @@ def forgotten_key(conversation: str, message: str) -> str:
     return fingerprint("message", conversation, message)
 
 
-def named(session: Session, name: str) -> Conversation | None:
-    return session.exec(select(Conversation).where(Conversation.name == name)).first()
+def named(db: Database, name: str) -> Conversation | None:
+    return db.first(select(Conversation).where(Conversation.name == name))
 
 
-def current(session: Session) -> Conversation | None:
+def current(db: Database) -> Conversation | None:
     query = select(Conversation).where(col(Conversation.used).is_not(None), ~col(Conversation.closed))
-    return session.exec(query.order_by(col(Conversation.used).desc(), col(Conversation.id).desc())).first()
+    return db.first(query.order_by(col(Conversation.used).desc(), col(Conversation.id).desc()))
 
 
-def begin(session: Session, now: datetime, title: str = "") -> Conversation:
+@writes
+def begin(db: Database, now: datetime, title: str = "") -> Conversation:
     name = ""
-    while not name or named(session, name):
+    while not name or named(db, name):
         name = f"c{secrets.token_hex(3)}"
     conversation = Conversation(name=name, used=now, title=title)
-    session.add(conversation)
-    session.flush()
+    db.add(conversation)
     return conversation
 
 
-def recent(session: Session, limit: int) -> list[tuple[Conversation, date]]:
+def recent(db: Database, limit: int) -> list[tuple[Conversation, date]]:
     """Conversations with the day of their last message, newest first."""
     query = "SELECT conversation_id, max(day) FROM message GROUP BY 1 ORDER BY 2 DESC, 1 DESC LIMIT ?"
-    rows = sql(session, query, limit).fetchall()
-    return [(session.get_one(Conversation, id), date.fromisoformat(day)) for id, day in rows]
+    rows = db.sql(query, limit)
+    return [(db.get_one(Conversation, id), date.fromisoformat(day)) for id, day in rows]
 
 
-def conversations_on(session: Session, day: date) -> Sequence[Conversation]:
+def conversations_on(db: Database, day: date) -> Sequence[Conversation]:
     held = select(Message.conversation_id).where(Message.day == day)
-    return session.exec(select(Conversation).where(col(Conversation.id).in_(held)).order_by(col(Conversation.id))).all()
+    return db.all(select(Conversation).where(col(Conversation.id).in_(held)).order_by(col(Conversation.id)))
 
 
-def last_position(session: Session, conversation: Conversation) -> int:
-    last = session.exec(select(func.max(Message.position)).where(Message.conversation_id == conversation.id)).one()
+def last_position(db: Database, conversation: Conversation) -> int:
+    last = db.first(select(func.max(Message.position)).where(Message.conversation_id == conversation.id))
     # Erasing the newest messages must not put later ones behind the fold cursor.
     return max(last or 0, conversation.folded)
 
@@ -67,18 +67,19 @@ def _indexed(messages: Sequence[Message]) -> list[tuple[int, str]]:
     return [indexed(message.conversation_id, message.position, message.content) for message in messages]
 
 
-def _next_position(session: Session, conversation: Conversation, answering: Message | None) -> int:
+def _next_position(db: Database, conversation: Conversation, answering: Message | None) -> int:
     """A reply goes right after its message, even if another terminal has spoken meanwhile."""
     if answering:
         place = answering.position + 1
-        if place > conversation.folded and not between(session, conversation.id, place, place):
+        if place > conversation.folded and not between(db, conversation.id, place, place):
             return place
-    awaits_reply = any(message.role == "user" for message in after(session, conversation.id, 0, 1))
-    return last_position(session, conversation) + 1 + awaits_reply
+    awaits_reply = any(message.role == "user" for message in after(db, conversation.id, 0, 1))
+    return last_position(db, conversation) + 1 + awaits_reply
 
 
+@writes
 def add(
-    session: Session,
+    db: Database,
     conversation: Conversation,
     role: str,
     content: str,
@@ -88,98 +89,100 @@ def add(
 ) -> Message:
     message = Message(
         conversation_id=conversation.id,
-        position=_next_position(session, conversation, answering),
+        position=_next_position(db, conversation, answering),
         name=f"m{secrets.token_hex(5)}",
         role=role,
         content=content,
         time=now,
         day=day,
     )
-    session.add(message)
-    index.add(session, _indexed([message]))
-    state.touch(session, "record")
+    db.add(message)
+    index.add(db, _indexed([message]))
+    state.touch(db, "record")
     return message
 
 
-def move(session: Session, messages: Sequence[Message], target: Conversation) -> None:
-    index.remove(session, _indexed(messages))
-    for position, message in enumerate(messages, start=last_position(session, target) + 1):
+@writes
+def move(db: Database, messages: Sequence[Message], target: Conversation) -> None:
+    index.remove(db, _indexed(messages))
+    for position, message in enumerate(messages, start=last_position(db, target) + 1):
         message.conversation_id, message.position = target.id, position
-        session.add(message)
-    index.add(session, _indexed(messages))
+        db.add(message)
+    index.add(db, _indexed(messages))
 
 
-def erase(session: Session, messages: Sequence[Message]) -> None:
-    index.remove(session, _indexed(messages))
+@writes
+def erase(db: Database, messages: Sequence[Message]) -> None:
+    index.remove(db, _indexed(messages))
     for message in messages:
-        session.delete(message)
-    state.touch(session, "record")
+        db.delete(message)
+    state.touch(db, "record")
 
 
-def after(session: Session, conversation_id: int, position: int, limit: int | None = None) -> list[Message]:
+def after(db: Database, conversation_id: int, position: int, limit: int | None = None) -> list[Message]:
     """The messages after a position, in order; with a limit, the newest of them."""
     query = select(Message).where(Message.conversation_id == conversation_id, Message.position > position)
-    return list(session.exec(query.order_by(col(Message.position).desc()).limit(limit)))[::-1]
+    return list(db.all(query.order_by(col(Message.position).desc()).limit(limit)))[::-1]
 
 
-def between(session: Session, conversation_id: int, first: int, last: int) -> Sequence[Message]:
+def between(db: Database, conversation_id: int, first: int, last: int) -> Sequence[Message]:
     query = select(Message).where(Message.conversation_id == conversation_id)
-    return session.exec(query.where(col(Message.position).between(first, last)).order_by(col(Message.position))).all()
+    return db.all(query.where(col(Message.position).between(first, last)).order_by(col(Message.position)))
 
 
-def unfolded_on(session: Session, day: date, except_in: int | None) -> Sequence[Message]:
+def unfolded_on(db: Database, day: date, except_in: int | None) -> Sequence[Message]:
     """A day's messages that no rolling digest stands for yet."""
     query = select(Message).join(Conversation, col(Conversation.id) == col(Message.conversation_id))
     query = query.where(Message.day == day, Message.position > Conversation.folded, Conversation.id != except_in)
-    return session.exec(query.order_by(col(Message.conversation_id), col(Message.position))).all()
+    return db.all(query.order_by(col(Message.conversation_id), col(Message.position)))
 
 
-def tail(session: Session, conversation_id: int, count: int, day: date, cursor: int) -> list[Message]:
+def tail(db: Database, conversation_id: int, count: int, day: date, cursor: int) -> list[Message]:
     """The newest `count` messages, and further back to take in all of a day's that are after the cursor."""
     query = "SELECT min(position) FROM message WHERE day = ? AND conversation_id = ? AND position > ?"
-    (first,) = sql(session, query, day.isoformat(), conversation_id, cursor).fetchone()
-    newest = after(session, conversation_id, 0, count)
-    return after(session, conversation_id, first - 1) if first and first < newest[0].position else newest
+    (first,) = db.one(query, day.isoformat(), conversation_id, cursor)
+    newest = after(db, conversation_id, 0, count)
+    return after(db, conversation_id, first - 1) if first and first < newest[0].position else newest
 
 
-def count_turns(session: Session, conversation_id: int) -> int:
+def count_turns(db: Database, conversation_id: int) -> int:
     query = "SELECT count(*) FROM message WHERE conversation_id = ? AND role = 'user'"
-    return int(sql(session, query, conversation_id).fetchone()[0])
+    return int(db.one(query, conversation_id)[0])
 
 
-def first_message(session: Session, conversation_id: int) -> Message | None:
+def first_message(db: Database, conversation_id: int) -> Message | None:
     query = select(Message).where(Message.conversation_id == conversation_id).order_by(col(Message.position))
-    return session.exec(query.limit(1)).first()
+    return db.first(query.limit(1))
 
 
-def opening_words(session: Session, conversation_id: int) -> Message | None:
+def opening_words(db: Database, conversation_id: int) -> Message | None:
     query = select(Message).where(Message.conversation_id == conversation_id, ~col(Message.refused))
-    return session.exec(query.order_by(col(Message.position)).limit(1)).first()
+    return db.first(query.order_by(col(Message.position)).limit(1))
 
 
-def refused_rows(session: Session) -> set[int]:
-    found = sql(session, "SELECT conversation_id, position FROM message WHERE refused")
+def refused_rows(db: Database) -> set[int]:
+    found = db.sql("SELECT conversation_id, position FROM message WHERE refused")
     return {index.row_id(index.MESSAGE, *place) for place in found}
 
 
-def on_day(session: Session, day: date) -> Sequence[Message]:
+def on_day(db: Database, day: date) -> Sequence[Message]:
     query = select(Message).where(Message.day == day)
-    return session.exec(query.order_by(col(Message.conversation_id), col(Message.position))).all()
+    return db.all(query.order_by(col(Message.conversation_id), col(Message.position)))
 
 
-def contents(session: Session) -> Iterator[tuple[int, str]]:
+def contents(db: Database) -> Iterator[tuple[int, str]]:
     """Every message's id and text, by conversation."""
-    return sql(session, "SELECT id, content FROM message ORDER BY conversation_id, position")
+    return db.each("SELECT id, content FROM message ORDER BY conversation_id, position")
 
 
-def last_said(session: Session, limit: int) -> list[str]:
+def last_said(db: Database, limit: int) -> list[str]:
     """The user's newest messages, oldest first."""
     query = select(Message.content).where(Message.role == "user").order_by(col(Message.id).desc())
-    return list(session.exec(query.limit(limit)))[::-1]
+    return list(db.all(query.limit(limit)))[::-1]
 
 
-def days_chatted(session: Session) -> set[date]:
-    return {date.fromisoformat(day) for (day,) in sql(session, "SELECT DISTINCT day FROM message")}
+def days_chatted(db: Database) -> set[date]:
+    return {date.fromisoformat(day) for (day,) in db.sql("SELECT DISTINCT day FROM message")}
 
 
 def turns(messages: Sequence[Message]) -> list[list[Message]]:
@@ -190,3 +193,26 @@ def turns(messages: Sequence[Message]) -> list[list[Message]]:
             found.append([])
         found[-1].append(message)
     return found
+
+
+def count(db: Database) -> int:
+    return int(db.one("SELECT count(*) FROM message")[0])
+
+
+def with_name(db: Database, name: str) -> list[Message]:
+    return db.all(select(Message).where(Message.name == name))
+
+
+@writes
+def add_reply(db: Database, question: Message, text: str, now: datetime, old: Sequence[Message]) -> Message | None:
+    """In place of the old replies. None if the question was forgotten meanwhile, since the reply may repeat it."""
+    if not (message := db.get(Message, question.id)):
+        return None
+    erase(db, [stored for reply in old if (stored := db.get(Message, reply.id))])
+    return add(db, db.get_one(Conversation, message.conversation_id), "assistant", text, now, message.day, message)
+
+
+@writes
+def mark_refused(db: Database, message: Message, *, refused: bool) -> None:
+    db.sql("UPDATE message SET refused = ? WHERE id = ?", refused, message.id)
+    state.touch(db, "record", "digests")

@@ -1,19 +1,29 @@
-"""Opening, migrating and copying the SQLite file."""
+"""The SQLite file: opening, migrating, copying, and its transactions.
+
+A transaction belongs to a thread. Whatever that thread does in the database meanwhile is part of it, so several of the
+store's functions can be made one step with `with db.write():`. Outside one, each function is its own step.
+"""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from filelock import FileLock
 from sqlalchemy import QueuePool
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import Session, create_engine
+from sqlmodel import Session, SQLModel, create_engine, select
+from sqlmodel.sql.expression import SelectOfScalar
 
 from assistant.errors import StewardError, TryLater
 from assistant.store.migrations import FUNCTIONS, STEPS
 
+T = TypeVar("T")
+P = ParamSpec("P")
+Row = TypeVar("Row", bound=SQLModel)
 WAIT_SECONDS = 60
 # A first scan writes all over the indexes. More would speed it a little, and stay with a daemon for good.
 CACHE_KB = 4_000
@@ -23,12 +33,23 @@ SMALLEST_PAGE_BYTES = 512
 _CANNOT_WRITE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
+class _Transaction(NamedTuple):
+    session: Session
+    connection: sqlite3.Connection
+    writes: bool
+
+
+class _Current(threading.local):
+    transaction: _Transaction | None = None
+
+
 class Database:
     def __init__(self, path: Path, steps: Sequence[str] = STEPS) -> None:
         self.path, self.backups, self._version = path, path.parent / "backups", len(steps)
         with self._explained():
             self._migrate(steps)
         self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1)
+        self._current = _Current()
 
     def _connect(self, path: Path | None = None) -> sqlite3.Connection:
         connection = sqlite3.connect(path or self.path, WAIT_SECONDS, isolation_level=None, check_same_thread=False)
@@ -100,22 +121,105 @@ class Database:
         )
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Session]:
+    def _begin(self, *, writes: bool) -> Iterator[_Transaction]:
+        outer = self._current.transaction
         with self._explained(), Session(self._engine, expire_on_commit=False) as session:
-            session.connection().exec_driver_sql(begin)
-            if "IMMEDIATE" in begin:
+            connection: Any = session.connection().connection.driver_connection
+            # A deferred transaction that reads first fails at once when another process writes.
+            connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+            if writes:
                 # A newer release may have migrated the file under a daemon that has been running for months.
-                self._known_version(_driver(session))
-                sql(session, f"PRAGMA cache_size = -{CACHE_KB}")
-            yield session
-            session.commit()
+                self._known_version(connection)
+                connection.execute(f"PRAGMA cache_size = -{CACHE_KB}")
+            self._current.transaction = begun = _Transaction(session, connection, writes)
+            try:
+                yield begun
+                session.commit()
+            finally:
+                self._current.transaction = outer
 
-    def read(self) -> AbstractContextManager[Session]:
-        return self._transaction("BEGIN")
+    def read(self) -> AbstractContextManager[_Transaction]:
+        """All that is read inside comes from one moment."""
+        current = self._current.transaction
+        return nullcontext(current) if current else self._begin(writes=False)
 
-    def write(self) -> AbstractContextManager[Session]:
-        # A deferred transaction that reads first fails at once when another process writes.
-        return self._transaction("BEGIN IMMEDIATE")
+    def write(self) -> AbstractContextManager[_Transaction]:
+        """All or nothing. A row that is fetched inside and then changed is saved."""
+        current = self._current.transaction
+        return nullcontext(current) if current and current.writes else self._begin(writes=True)
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Like `write`, but inside another write, a failure takes back only what was done here."""
+        with self.write() as transaction, transaction.session.begin_nested():
+            yield
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """The transaction's, or any. Plain SQL needs no session, which takes longer to make than a query."""
+        if current := self._current.transaction:
+            current.session.flush()
+            yield current.connection
+        else:
+            with self._explained(), closing(self._engine.raw_connection()) as pooled:
+                yield pooled.driver_connection  # type: ignore[misc]
+
+    def sql(self, statement: str, *values: object) -> list[Any]:
+        with self.connection() as connection:
+            return connection.execute(statement, values).fetchall()
+
+    def one(self, statement: str, *values: object) -> Any:
+        """The first row, or None."""
+        with self.connection() as connection, closing(connection.execute(statement, values)) as rows:
+            return rows.fetchone()
+
+    def each(self, statement: str, *values: object) -> Iterator[Any]:
+        """For more rows than should be held at once."""
+        with self.connection() as connection, closing(connection.execute(statement, values)) as rows:
+            yield from rows
+
+    def insert(self, statement: str, *values: object) -> int:
+        with self.connection() as connection:
+            return connection.execute(statement, values).lastrowid or 0
+
+    def sql_many(self, statement: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self.write(), self.connection() as connection:
+            connection.executemany(statement, rows)
+
+    def get(self, table: type[Row], key: object) -> Row | None:
+        with self.read() as transaction:
+            return transaction.session.get(table, key)
+
+    def get_one(self, table: type[Row], key: object) -> Row:
+        with self.read() as transaction:
+            return transaction.session.get_one(table, key)
+
+    def all(self, query: SelectOfScalar[T]) -> list[T]:
+        with self.read() as transaction:
+            return list(transaction.session.exec(query))
+
+    def first(self, query: SelectOfScalar[T]) -> T | None:
+        return next(iter(self.all(query.limit(1))), None)
+
+    def every(self, table: type[Row]) -> list[Row]:
+        return self.all(select(table))
+
+    def add(self, row: Row) -> Row:
+        """Store a new row, which gets its id."""
+        with self.write() as transaction:
+            transaction.session.add(row)
+            transaction.session.flush()
+        return row
+
+    def merge(self, row: Row) -> Row:
+        """Store a row in place of the one with its key, if there is one."""
+        with self.write() as transaction:
+            return transaction.session.merge(row)
+
+    def delete(self, row: SQLModel) -> None:
+        with self.write() as transaction:
+            transaction.session.delete(row)
+            transaction.session.flush()
 
     def verify(self) -> None:
         self._check_size()
@@ -157,17 +261,12 @@ def _apply(connection: sqlite3.Connection, steps: Sequence[str], version: int) -
         connection.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {number}; COMMIT")
 
 
-def _driver(session: Session) -> sqlite3.Connection:
-    session.flush()
-    connection = session.connection().connection.driver_connection
-    assert connection is not None
-    return connection  # type: ignore[no-any-return]
+def writes(function: Callable[Concatenate[Database, P], T]) -> Callable[Concatenate[Database, P], T]:
+    """Makes a function all or nothing."""
 
+    @wraps(function)
+    def in_transaction(db: Database, /, *arguments: P.args, **named: P.kwargs) -> T:
+        with db.write():
+            return function(db, *arguments, **named)
 
-def sql(session: Session, statement: str, *values: object) -> sqlite3.Cursor:
-    """Plain SQL in the session's transaction, for rows too many to make objects of."""
-    return _driver(session).execute(statement, values)
-
-
-def sql_many(session: Session, statement: str, rows: Iterable[Sequence[Any]]) -> None:
-    _driver(session).executemany(statement, rows)
+    return in_transaction

@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlmodel import Session
-
 from assistant.store import state
-from assistant.store.database import sql, sql_many
+from assistant.store.database import Database, writes
 
 
 class ExcludedNote(NamedTuple):
@@ -22,19 +20,20 @@ class ExcludedNote(NamedTuple):
     missing_since: str | None = None
 
 
-def all_notes(session: Session) -> dict[str, ExcludedNote]:
-    return {row[0]: ExcludedNote(*row) for row in sql(session, "SELECT * FROM excluded_note")}
+def all_notes(db: Database) -> dict[str, ExcludedNote]:
+    return {row[0]: ExcludedNote(*row) for row in db.sql("SELECT * FROM excluded_note")}
 
 
-def replace_all(session: Session, rows: Iterable[ExcludedNote]) -> None:
-    sql(session, "DELETE FROM excluded_note")
-    sql_many(session, "INSERT INTO excluded_note VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+@writes
+def replace_all(db: Database, rows: Iterable[ExcludedNote]) -> None:
+    db.sql("DELETE FROM excluded_note")
+    db.sql_many("INSERT INTO excluded_note VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def renamed(session: Session) -> dict[str, str]:
+def renamed(db: Database) -> dict[str, str]:
     """Each place that excluded notes have moved to, with the pattern that excluded them."""
-    return state.get_json(session, "renamed exclusions")
+    return state.get_json(db, "renamed exclusions")
 
 
-def set_renamed(session: Session, places: dict[str, str]) -> None:
-    state.put_json(session, "renamed exclusions", places)
+def set_renamed(db: Database, places: dict[str, str]) -> None:
+    state.put_json(db, "renamed exclusions", places)

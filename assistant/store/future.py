@@ -2,10 +2,8 @@
 
 from datetime import UTC, date, datetime
 
-from sqlmodel import Session
-
 from assistant.store import state
-from assistant.store.database import sql
+from assistant.store.database import Database, writes
 
 _DAY_STATES = ("pages from", "model from", "pages until", "last active day")
 _SENT_STATES = ("morning sent", "evening sent")
@@ -30,20 +28,22 @@ def _stored(moment: datetime) -> str:
     return moment.astimezone(UTC).replace(tzinfo=None).isoformat(" ", "microseconds")
 
 
-def drop_work_ahead(session: Session, now: datetime, today: date) -> None:
+@writes
+def drop_work_ahead(db: Database, now: datetime, today: date) -> None:
     """Forget the plans made and the messages sent for days that have not come. None of it is the user's own."""
-    sql(session, "DELETE FROM plan WHERE day > ?", today.isoformat())
-    sql(session, "UPDATE digest SET asked = NULL WHERE asked > ?", _stored(now))
-    sql(session, "UPDATE conversation SET used = ?1 WHERE used > ?1", _stored(now))
+    db.sql("DELETE FROM plan WHERE day > ?", today.isoformat())
+    db.sql("UPDATE digest SET asked = NULL WHERE asked > ?", _stored(now))
+    db.sql("UPDATE conversation SET used = ?1 WHERE used > ?1", _stored(now))
     for name in (*_DAY_STATES, *_SENT_STATES):
-        if (state.get_day(session, name) or today) > today:
-            state.put(session, name, today if name in _DAY_STATES else "")
-    state.touch(session, "record", "plans")
+        if (state.get_day(db, name) or today) > today:
+            state.put(db, name, today if name in _DAY_STATES else "")
+    state.touch(db, "record", "plans")
 
 
-def move_back(session: Session, now: datetime, today: date) -> None:
+@writes
+def move_back(db: Database, now: datetime, today: date) -> None:
     """Give today's date to all that the user wrote, said or decided under a later one."""
     for table, column, rows in _DAYS:
-        sql(session, f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1 AND {rows}", today.isoformat())
-    sql(session, "UPDATE message SET time = ?1 WHERE time > ?1", _stored(now))
-    state.touch(session, "tasks", "facts", "digests")
+        db.sql(f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1 AND {rows}", today.isoformat())
+    db.sql("UPDATE message SET time = ?1 WHERE time > ?1", _stored(now))
+    state.touch(db, "tasks", "facts", "digests")

@@ -6,9 +6,7 @@ so the rows around it are its neighbours in the text.
 
 from collections.abc import Iterable
 
-from sqlmodel import Session
-
-from assistant.store.database import sql, sql_many
+from assistant.store.database import Database
 from assistant.text.terms import index_text, word_forms
 
 LINE, MESSAGE, POINT = 0, 1, 2
@@ -27,15 +25,15 @@ def thread_of(row: int) -> int:
     return row >> 22
 
 
-def add(session: Session, rows: Iterable[tuple[int, str]]) -> None:
+def add(db: Database, rows: Iterable[tuple[int, str]]) -> None:
     terms = ((row, index_text(text)) for row, text in rows)
-    sql_many(session, "INSERT INTO search (rowid, terms) VALUES (?, ?)", terms)
+    db.sql_many("INSERT INTO search (rowid, terms) VALUES (?, ?)", terms)
 
 
-def remove(session: Session, rows: Iterable[tuple[int, str]]) -> None:
+def remove(db: Database, rows: Iterable[tuple[int, str]]) -> None:
     """The index keeps no text, so it must be told exactly what each row held."""
     terms = ((row, index_text(text)) for row, text in rows)
-    sql_many(session, "INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", terms)
+    db.sql_many("INSERT INTO search (search, rowid, terms) VALUES ('delete', ?, ?)", terms)
 
 
 def _match(term: str) -> str:
@@ -45,13 +43,13 @@ def _match(term: str) -> str:
     return "(" + " OR ".join(f'"{form}"' for form in word_forms(term)) + ")"
 
 
-def count(session: Session, term: str, limit: int) -> int:
+def count(db: Database, term: str, limit: int) -> int:
     query = "SELECT count(*) FROM (SELECT 1 FROM search WHERE search MATCH ? LIMIT ?)"
-    return int(sql(session, query, _match(term), limit).fetchone()[0])
+    return int(db.one(query, _match(term), limit)[0])
 
 
-def rows_with(session: Session, terms: Iterable[str], limit: int, kind: int | None = None) -> list[int]:
+def rows_with(db: Database, terms: Iterable[str], limit: int, kind: int | None = None) -> list[int]:
     """Rows that hold all the terms, newest first."""
     low, high = (0, row_id(POINT + 1, 0, 0)) if kind is None else (row_id(kind, 0, 0), row_id(kind + 1, 0, 0))
     query = "SELECT rowid FROM search WHERE search MATCH ? AND rowid >= ? AND rowid < ? ORDER BY rowid DESC LIMIT ?"
-    return [row for (row,) in sql(session, query, " AND ".join(map(_match, terms)), low, high, limit)]
+    return [row for (row,) in db.sql(query, " AND ".join(map(_match, terms)), low, high, limit)]

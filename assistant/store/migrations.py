@@ -1,10 +1,17 @@
 """The schema, as steps. Append a step for every change; a released step is never edited."""
 
+import json
+from collections.abc import Callable
+
 from assistant.text.masking import mask
 from assistant.text.terms import index_text
 
 # What a step may call in SQL.
-FUNCTIONS = {"mask": mask, "index_text": index_text}
+FUNCTIONS: dict[str, Callable[[str], str]] = {
+    "mask": mask,
+    "index_text": index_text,
+    "lines_as_json": lambda text: json.dumps(text.split("\n") if text else [], ensure_ascii=False),
+}
 
 # For a step that comes with a change to masking or to search terms. The index keeps no text, so it is made anew.
 _INDEX_AGAIN = """
@@ -107,6 +114,18 @@ STEPS: list[str] = [
     ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
     ALTER TABLE fact ADD COLUMN deleted DATE;
     ALTER TABLE page ADD COLUMN deleted_lines TEXT NOT NULL DEFAULT '[]';
+
+    ALTER TABLE decision ADD COLUMN merged_task TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decision ADD COLUMN merged_text TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decision ADD COLUMN wordings TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE decision ADD COLUMN ticks_seen INTEGER;
+    UPDATE decision SET merged_task = substr(other, 1, instr(other, ' ') - 1),
+        merged_text = substr(other, instr(other, ' ') + 1) WHERE action = 'merge';
+    UPDATE decision SET wordings = lines_as_json(other) WHERE action IN ('habit', 'task');
+    UPDATE decision SET ticks_seen = CAST(other AS INTEGER) WHERE action = 'reopen' AND other != '';
+    UPDATE decision SET other = '' WHERE action != 'rename';
+    ALTER TABLE decision RENAME COLUMN other TO new_text;
+
     {_INDEX_AGAIN}
     {_READ_AGAIN}
     """,

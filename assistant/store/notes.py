@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from sqlmodel import Session
-
 from assistant.store import index
-from assistant.store.database import sql, sql_many
+from assistant.store.database import Database, writes
 from assistant.text.fingerprint import fingerprint
 
 REPEAT_NOTES = 30
@@ -89,93 +87,102 @@ def line_source(key: str, day: str | None) -> str:
     return f"n{key}.{day or ''}"
 
 
-def all_notes(session: Session) -> dict[str, Note]:
-    return {row[1]: Note(*row) for row in sql(session, "SELECT * FROM note")}
+def all_notes(db: Database) -> dict[str, Note]:
+    return {row[1]: Note(*row) for row in db.sql("SELECT * FROM note")}
 
 
-def save_note(session: Session, note: Note) -> int:
+def count(db: Database) -> int:
+    return int(db.one("SELECT count(*) FROM note")[0])
+
+
+@writes
+def save_note(db: Database, note: Note) -> int:
     """Insert the note if its id is 0, else update it."""
     if note.id:
         query = "UPDATE note SET path = ?, stamp = ?, hash = ?, day = ?, role = ?, remark = ?, missing_since = ?"
-        sql(session, f"{query} WHERE id = ?", *note[1:], note.id)
+        db.sql(f"{query} WHERE id = ?", *note[1:], note.id)
         return note.id
-    return sql(session, "INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *note[1:]).lastrowid or 0
+    return db.insert("INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *note[1:])
 
 
 def _bounds(note_id: int) -> tuple[int, int]:
     return index.row_id(index.LINE, note_id, 0), index.row_id(index.LINE, note_id, index.LAST_POSITION)
 
 
-def lines_of(session: Session, note_id: int) -> list[Line]:
-    return [Line(*row) for row in sql(session, "SELECT * FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))]
+def lines_of(db: Database, note_id: int) -> list[Line]:
+    return [Line(*row) for row in db.sql("SELECT * FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))]
 
 
-def mentions_of(session: Session, note_id: int) -> list[Mention]:
-    return [Mention(*row[1:]) for row in sql(session, "SELECT * FROM mention WHERE note_id = ?", note_id)]
+def mentions_of(db: Database, note_id: int) -> list[Mention]:
+    return [Mention(*row[1:]) for row in db.sql("SELECT * FROM mention WHERE note_id = ?", note_id)]
 
 
-def mentioned_elsewhere(session: Session, keys: Collection[str], note_id: int) -> set[str]:
+def mentioned_elsewhere(db: Database, keys: Collection[str], note_id: int) -> set[str]:
     query = "SELECT key FROM mention WHERE note_id != ? AND key IN (SELECT value FROM json_each(?))"
-    return {key for (key,) in sql(session, query, note_id, json.dumps(list(keys)))}
+    return {key for (key,) in db.sql(query, note_id, json.dumps(list(keys)))}
 
 
-def all_mentions(session: Session) -> Iterator[tuple[Mention, str, str]]:
+def all_mentions(db: Database) -> Iterator[tuple[Mention, str, str]]:
     """Each mention with its note's path and role."""
     query = """
         SELECT m.*, n.path, n.role FROM mention m JOIN note n ON n.id = note_id WHERE missing_since IS NULL
         ORDER BY m.day, n.path, number
     """
-    return ((Mention(*row[1:-2]), row[-2], row[-1]) for row in sql(session, query))
+    return ((Mention(*row[1:-2]), row[-2], row[-1]) for row in db.each(query))
 
 
 def _searchable(lines: Sequence[Line]) -> list[tuple[int, str]]:
     return [(line.id, line.text) for line in lines]
 
 
+@writes
 def replace_content(
-    session: Session, note_id: int, old: Sequence[Line], lines: Sequence[Line], mentions: Sequence[Mention]
+    db: Database, note_id: int, old: Sequence[Line], lines: Sequence[Line], mentions: Sequence[Mention]
 ) -> None:
     if old:
-        index.remove(session, _searchable(old))
-        sql(session, "DELETE FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))
-        sql(session, "DELETE FROM mention WHERE note_id = ?", note_id)
-    sql_many(session, "INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
-    sql_many(session, f"INSERT INTO mention VALUES (NULL{', ?' * len(Mention._fields)})", mentions)
-    index.add(session, _searchable(lines))
+        index.remove(db, _searchable(old))
+        db.sql("DELETE FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))
+        db.sql("DELETE FROM mention WHERE note_id = ?", note_id)
+    db.sql_many("INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
+    db.sql_many(f"INSERT INTO mention VALUES (NULL{', ?' * len(Mention._fields)})", mentions)
+    index.add(db, _searchable(lines))
 
 
-def mark_missing(session: Session, note: Note, today: date, stamp: str = "", remark: str = "") -> None:
+@writes
+def mark_missing(db: Database, note: Note, today: date, stamp: str = "", remark: str = "") -> None:
     if not note.missing_since:
-        index.remove(session, _searchable(lines_of(session, note.id)))
-    save_note(session, note._replace(stamp=stamp, remark=remark, missing_since=note.missing_since or today.isoformat()))
+        index.remove(db, _searchable(lines_of(db, note.id)))
+    save_note(db, note._replace(stamp=stamp, remark=remark, missing_since=note.missing_since or today.isoformat()))
 
 
-def mark_present(session: Session, note: Note) -> None:
+@writes
+def mark_present(db: Database, note: Note) -> None:
     if note.missing_since:
-        index.add(session, _searchable(lines_of(session, note.id)))
-        save_note(session, note._replace(missing_since=None))
+        index.add(db, _searchable(lines_of(db, note.id)))
+        save_note(db, note._replace(missing_since=None))
 
 
-def delete_note(session: Session, note: Note) -> None:
-    mark_present(session, note)
-    replace_content(session, note.id, lines_of(session, note.id), [], [])
-    sql(session, "DELETE FROM removed_mention WHERE note_id = ?", note.id)
-    sql(session, "DELETE FROM note WHERE id = ?", note.id)
+@writes
+def delete_note(db: Database, note: Note) -> None:
+    mark_present(db, note)
+    replace_content(db, note.id, lines_of(db, note.id), [], [])
+    db.sql("DELETE FROM removed_mention WHERE note_id = ?", note.id)
+    db.sql("DELETE FROM note WHERE id = ?", note.id)
 
 
-def keep_days(session: Session, removed: Iterable[Mention], today: date) -> None:
+def keep_days(db: Database, removed: Iterable[Mention], today: date) -> None:
     """A task's line may come back, as in a note that was half synced. Its days are kept, without its words."""
     rows = ((m.note_id, fingerprint(m.key), m.status, m.day, m.opened, m.ticked, today.isoformat()) for m in removed)
-    sql_many(session, "REPLACE INTO removed_mention VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    db.sql_many("REPLACE INTO removed_mention VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
-def kept_days(session: Session, note_id: int) -> dict[str, MentionDays]:
+def kept_days(db: Database, note_id: int) -> dict[str, MentionDays]:
     """By the fingerprint of the mention's key."""
     query = "SELECT key, status, day, opened, ticked FROM removed_mention WHERE note_id = ?"
-    return {key: MentionDays(*days) for key, *days in sql(session, query, note_id)}
+    return {key: MentionDays(*days) for key, *days in db.sql(query, note_id)}
 
 
-def waiting_since(session: Session) -> date | None:
+def waiting_since(db: Database) -> date | None:
     """The first day on which anything went away that is still kept for its return."""
     query = """
         SELECT min(day) FROM (
@@ -183,32 +190,34 @@ def waiting_since(session: Session) -> date | None:
             UNION ALL SELECT min(removed) FROM removed_mention UNION ALL SELECT min(deleted) FROM fact
         )
     """
-    (day,) = sql(session, query).fetchone()
+    (day,) = db.one(query)
     return date.fromisoformat(day) if day else None
 
 
-def drop_kept_days(session: Session, before: date) -> None:
-    sql(session, "DELETE FROM removed_mention WHERE removed < ?", before.isoformat())
+@writes
+def drop_kept_days(db: Database, before: date) -> None:
+    db.sql("DELETE FROM removed_mention WHERE removed < ?", before.isoformat())
 
 
-def first_seen(session: Session, keys: Collection[str]) -> dict[str, str | None]:
+def first_seen(db: Database, keys: Collection[str]) -> dict[str, str | None]:
     """The day each known text first appeared anywhere; None if it was there before we looked."""
     query = "SELECT key, day FROM first_seen WHERE key IN (SELECT value FROM json_each(?))"
-    return dict(sql(session, query, json.dumps(list(keys))))
+    return dict(db.sql(query, json.dumps(list(keys))))
 
 
-def remember_seen(session: Session, days: Iterable[tuple[str, str | None]]) -> None:
-    sql_many(session, "INSERT OR IGNORE INTO first_seen VALUES (?, ?)", days)
+def remember_seen(db: Database, days: Iterable[tuple[str, str | None]]) -> None:
+    db.sql_many("INSERT OR IGNORE INTO first_seen VALUES (?, ?)", days)
 
 
-def forget_unused_keys(session: Session) -> None:
-    sql(session, "DELETE FROM first_seen WHERE key NOT IN (SELECT key FROM line)")
+@writes
+def forget_unused_keys(db: Database) -> None:
+    db.sql("DELETE FROM first_seen WHERE key NOT IN (SELECT key FROM line)")
 
 
-def written_on(session: Session, day: date) -> list[tuple[Line, str]]:
+def written_on(db: Database, day: date) -> list[tuple[Line, str]]:
     """The user's own lines of a day with their paths, less those repeated from recent days. Daily note first."""
     earlier = "SELECT day FROM note WHERE role = 'daily' AND day < ? ORDER BY day DESC LIMIT 1 OFFSET ?"
-    since = sql(session, earlier, day.isoformat(), REPEAT_NOTES - 1).fetchone()
+    since = db.one(earlier, day.isoformat(), REPEAT_NOTES - 1)
     query = """
         SELECT line.*, note.path FROM line JOIN note ON note.id = line.id >> 22
         WHERE line.day = ?1 AND own AND missing_since IS NULL AND NOT EXISTS
@@ -216,59 +225,57 @@ def written_on(session: Session, day: date) -> list[tuple[Line, str]]:
         ORDER BY note.role != 'daily', line.id
     """
     found: dict[str, tuple[Line, str]] = {}
-    for *row, path in sql(session, query, day.isoformat(), since[0] if since else ""):
+    for *row, path in db.sql(query, day.isoformat(), since[0] if since else ""):
         found.setdefault(row[1], (Line(*row), path))
     return list(found.values())
 
 
-def days_written(session: Session) -> set[date]:
+def days_written(db: Database) -> set[date]:
     query = f"SELECT DISTINCT day FROM line WHERE day IS NOT NULL AND own AND id >> 22 NOT IN {_MISSING}"
-    return {date.fromisoformat(day) for (day,) in sql(session, query)}
+    return {date.fromisoformat(day) for (day,) in db.sql(query)}
 
 
-def days_missing(session: Session) -> set[date]:
+def days_missing(db: Database) -> set[date]:
     """The days that a missing note has writing of."""
     query = f"""
         SELECT DISTINCT day FROM {_MISSING} missing
         CROSS JOIN line ON line.id BETWEEN missing.id << 22 AND (missing.id << 22) + {index.LAST_POSITION}
         WHERE +day IS NOT NULL AND own
     """
-    return {date.fromisoformat(day) for (day,) in sql(session, query)}
+    return {date.fromisoformat(day) for (day,) in db.sql(query)}
 
 
-def has_diary_between(session: Session, first: date, last: date) -> bool:
+def has_diary_between(db: Database, first: date, last: date) -> bool:
     query = """
         SELECT 1 FROM line JOIN note ON note.id = line.id >> 22
         WHERE line.day BETWEEN ? AND ? AND own AND role = 'daily' LIMIT 1
     """
-    return bool(sql(session, query, first.isoformat(), last.isoformat()).fetchone())
+    return bool(db.one(query, first.isoformat(), last.isoformat()))
 
 
-def is_read(session: Session, path: str) -> bool:
+def is_read(db: Database, path: str) -> bool:
     query = "SELECT 1 FROM note WHERE path = ? AND missing_since IS NULL AND role NOT IN (?, ?)"
-    return bool(sql(session, query, path, *UNREAD).fetchone())
+    return bool(db.one(query, path, *UNREAD))
 
 
-def short_lines(session: Session) -> Iterator[tuple[int, str]]:
+def short_lines(db: Database) -> Iterator[tuple[int, str]]:
     """Each line that may be the title of a section, after its note's id."""
     query = (
         "SELECT id >> 22, text FROM line WHERE kind IN ('heading', 'label') OR (length(text) <= 40 AND kind = 'text')"
     )
-    return sql(session, query)
+    return db.each(query)
 
 
-def texts(session: Session) -> Iterator[tuple[int, str]]:
+def texts(db: Database) -> Iterator[tuple[int, str]]:
     """Every line, and every task that was cleared out of its note, after the note's id."""
-    return sql(
-        session, "SELECT id >> 22, text FROM line UNION ALL SELECT note_id, text FROM mention WHERE number IS NULL"
-    )
+    return db.each("SELECT id >> 22, text FROM line UNION ALL SELECT note_id, text FROM mention WHERE number IS NULL")
 
 
-def locate(session: Session, link: str) -> str | None:
+def locate(db: Database, link: str) -> str | None:
     """The path of the note that a link names."""
     query = """
         SELECT path FROM note WHERE lower(substr('/' || path, -length(?1))) = lower(?1) AND missing_since IS NULL
         ORDER BY length(path) LIMIT 1
     """
-    row = sql(session, query, f"/{link.removesuffix('.md').lstrip('./')}.md").fetchone()
+    row = db.one(query, f"/{link.removesuffix('.md').lstrip('./')}.md")
     return str(row[0]) if row else None

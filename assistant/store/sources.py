@@ -8,10 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from sqlmodel import Session
-
 from assistant.store import index
-from assistant.store.database import sql
+from assistant.store.database import Database, writes
 from assistant.store.tables import Conversation, Message
 
 
@@ -49,19 +47,19 @@ def row_of(source: str) -> str:
     return source.partition("~")[0]
 
 
-def place_of(session: Session, message: Message) -> InChat:
-    conversation = session.get_one(Conversation, message.conversation_id)
+def place_of(db: Database, message: Message) -> InChat:
+    conversation = db.get_one(Conversation, message.conversation_id)
     return InChat(conversation.name, message.name, message.day, message.time)
 
 
-def resolve(session: Session, source: str, *, even_missing: bool = False) -> Place | None:
+def resolve(db: Database, source: str, *, even_missing: bool = False) -> Place | None:
     kind, name = source[:1], row_of(source)[1:]
     if kind == "m":
         query = """
             SELECT conversation.name, message.name, day, time FROM message
             JOIN conversation ON conversation.id = conversation_id WHERE message.id = ?
         """
-        row = sql(session, query, int(name)).fetchone()
+        row = db.one(query, int(name))
         return InChat(row[0], row[1], date.fromisoformat(row[2]), datetime.fromisoformat(row[3] + "Z")) if row else None
     if kind == "n":
         key, _, day = name.partition(".")
@@ -69,18 +67,19 @@ def resolve(session: Session, source: str, *, even_missing: bool = False) -> Pla
             SELECT path, line.id, heading FROM line JOIN note ON note.id = line.id >> 22
             WHERE key = ? AND line.day IS ? AND (? OR missing_since IS NULL) ORDER BY role != 'daily', line.id LIMIT 1
         """
-        row = sql(session, query, key, day or None, even_missing).fetchone()
+        row = db.one(query, key, day or None, even_missing)
         return InNote(row[0], index.split(row[1])[2] or None, row[2]) if row else None
     return InNote(source[1:], None) if kind == "p" else None
 
 
-def places(session: Session, sources: Iterable[str]) -> list[Place]:
-    found = (resolve(session, source) for source in sources)
+def places(db: Database, sources: Iterable[str]) -> list[Place]:
+    found = (resolve(db, source) for source in sources)
     return list(dict.fromkeys(place for place in found if place))
 
 
-def rename(session: Session, renamed: dict[str, str]) -> None:
+@writes
+def rename(db: Database, renamed: dict[str, str]) -> None:
     """Point whatever cites a line at that line's new name."""
     for old, new in renamed.items():
         for table, column in (("digest", "points"), ("fact", "source"), ("page", "deleted")):
-            sql(session, f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)", old, new)
+            db.sql(f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)", old, new)

@@ -1,5 +1,6 @@
 """The rows that are handled as objects. Notes, lines and mentions are in `notes.py`."""
 
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
@@ -115,9 +116,25 @@ class Decision(SQLModel, table=True):
     text: str
     until: date | None = None
     due: date | None = None
-    # The new text of a rename, or the text of the task merged into this one.
-    other: str = ""
+    # Of a rename.
+    new_text: str = ""
+    # Of a merge: the task that is merged into this one.
+    merged_task: str = ""
+    merged_text: str = ""
+    # Of a task that is said to be a habit, or not to be one: every text it has had.
+    wordings: list[str] = _json(list[str])
+    # Of a reopening: how many lines in notes had closed the task. Only a further one closes it again.
+    ticks_seen: int | None = None
     source: str = ""
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.text, self.new_text, self.merged_text, *self.wordings]
+
+    def erase_texts(self, goes: Callable[[str], bool]) -> None:
+        """It still names its tasks by their ids, so it holds again if their lines come back."""
+        self.text, self.merged_text = ("" if goes(text) else text for text in (self.text, self.merged_text))
+        self.wordings = self.wordings if self.text else []
 
 
 class Fact(SQLModel, table=True):

@@ -3,9 +3,7 @@
 from datetime import date
 from typing import NamedTuple
 
-from sqlmodel import Session
-
-from assistant.store.database import sql
+from assistant.store.database import Database
 
 # Calls that the user asked for and is waiting on. The daily cap covers all others.
 FOREGROUND = ("chat", "check")
@@ -21,14 +19,14 @@ class Usage(NamedTuple):
     output: int
 
 
-def since(session: Session, day: date) -> list[Usage]:
+def since(db: Database, day: date) -> list[Usage]:
     query = """
         SELECT day, purpose, model, count(*), sum(input), sum(cached), sum(output)
         FROM call WHERE day >= ? GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
     """
-    return [Usage(*row) for row in sql(session, query, day.isoformat())]
+    return [Usage(*row) for row in db.sql(query, day.isoformat())]
 
 
-def background_tokens(session: Session, day: date) -> int:
+def background_tokens(db: Database, day: date) -> int:
     query = "SELECT purpose, sum(input + output) FROM call WHERE day = ? GROUP BY 1"
-    return sum(spent for purpose, spent in sql(session, query, day.isoformat()) if purpose not in FOREGROUND)
+    return sum(spent for purpose, spent in db.sql(query, day.isoformat()) if purpose not in FOREGROUND)

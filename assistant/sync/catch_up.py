@@ -4,6 +4,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
 from assistant.pages import folder, live, ticks
+from assistant.store import pages
 from assistant.sync import clock
 from assistant.sync.scan import Progress, quietly, scan
 
@@ -12,7 +13,7 @@ def catch_up(home: Home, progress: Progress = quietly, *, write: bool = True) ->
     """Notes, and the user's edits to our pages, enter the record. Returns the pages rewritten."""
     scan(home, progress)
     with home.lock("pages"):
-        for name in folder.known_pages(home):
+        for name in pages.names(home.db):
             if name not in (ticks.PAGE, facts.PAGE):
                 folder.absorb(home, name)
     return live.refresh(home, write=write)

@@ -4,10 +4,9 @@ import re
 from datetime import date
 from functools import cached_property
 
-from sqlmodel import Session
-
 from assistant.periods import DAY, Period
 from assistant.store import index, notes, sources
+from assistant.store.database import Database
 from assistant.store.notes import Line, Mention, MentionDays, Note
 from assistant.sync.timing import Sighting
 from assistant.tasks.task import LIVE
@@ -46,9 +45,9 @@ def _shown(line: NoteLine) -> str:
     return "；".join(task.text for task in line.tasks) if alike else line.text
 
 
-def has_new_text(session: Session, parsed: ParsedNote) -> bool:
+def has_new_text(db: Database, parsed: ParsedNote) -> bool:
     keys = {_key(line, dated=False) for line in parsed.lines if line.text}
-    return len(notes.first_seen(session, keys)) < len(keys)
+    return len(notes.first_seen(db, keys)) < len(keys)
 
 
 def _is_correction(line: NoteLine, before: str) -> bool:
@@ -65,13 +64,13 @@ class Dating:
     """Replaces what is stored of a note, keeping the day of all that was there before."""
 
     def __init__(
-        self, session: Session, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, old: Note | None
+        self, db: Database, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, old: Note | None
     ) -> None:
-        self.session, self.note, self.parsed, self.template, self.seen = session, note, parsed, template, seen
+        self.db, self.note, self.parsed, self.template, self.seen = db, note, parsed, template, seen
         self.keyed = [(line, _key(line, dated=bool(note.day))) for line in parsed.lines if line.text]
-        self.old_lines = notes.lines_of(session, note.id) if old else []
-        self.old_mentions = notes.mentions_of(session, note.id) if old else []
-        self.kept_days = notes.kept_days(session, note.id) if old else {}
+        self.old_lines = notes.lines_of(db, note.id) if old else []
+        self.old_mentions = notes.mentions_of(db, note.id) if old else []
+        self.kept_days = notes.kept_days(db, note.id) if old else {}
         # A new release or new settings may read the same file differently. Its lines are then known by their numbers.
         self.is_same_text = old is not None and (old.hash, old.day) == (note.hash, note.day)
         self.line_at = {line.number: line for line in self.old_lines} if self.is_same_text else {}
@@ -79,7 +78,7 @@ class Dating:
         self.line_before = {line.key: line for line in self.old_lines}
         self.mention_before = {mention.key: mention for mention in self.old_mentions}
         keys = {key for _, key in self.keyed}
-        self.first_seen = notes.first_seen(session, keys | {self._open_key(x) for x in parsed.lines if x.tasks})
+        self.first_seen = notes.first_seen(db, keys | {self._open_key(x) for x in parsed.lines if x.tasks})
         removed = [line for line in self.old_lines if line.key not in keys and line.number]
         # Each new line is compared with each removed one, so a wholesale rewrite gets fewer of them.
         most = MOST_COMPARISONS // max(len(keys - self.first_seen.keys()), 1)
@@ -103,15 +102,15 @@ class Dating:
             lines.append(stored)
             mentions += found
         mentions += self._cleared(mentions)
-        notes.remember_seen(self.session, ((line.key, line.day) for line in lines if line.key not in self.first_seen))
-        notes.replace_content(self.session, self.note.id, self.old_lines, lines and [self._title(), *lines], mentions)
+        notes.remember_seen(self.db, ((line.key, line.day) for line in lines if line.key not in self.first_seen))
+        notes.replace_content(self.db, self.note.id, self.old_lines, lines and [self._title(), *lines], mentions)
         if self.is_same_text:
             pairs = ((self.line_at.get(line.number, line).source, line.source) for line in lines)
-            sources.rename(self.session, {old: new for old, new in pairs if old != new})
+            sources.rename(self.db, {old: new for old, new in pairs if old != new})
             return set()
         if self.old_mentions and not self.now_hidden:
             present = {mention.key for mention in mentions}
-            notes.keep_days(self.session, (old for old in self.old_mentions if old.key not in present), self.seen.day)
+            notes.keep_days(self.db, (old for old in self.old_mentions if old.key not in present), self.seen.day)
         before, after = ({(x.key, x.day) for x in some if x.own} for some in (self.old_lines, lines))
         return {date.fromisoformat(day) for _, day in before ^ after if day}
 

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from datetime import date
 
-from sqlmodel import Session
-
 from assistant.home import Home
 from assistant.memory.erasing import erase_note
-from assistant.memory.facts import drop_unsourced
 from assistant.store import notes, state
+from assistant.store.database import Database
 from assistant.store.excluded import ExcludedNote
+from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.exclusions import places_above
@@ -23,8 +22,7 @@ def _wanted(home: Home) -> str:
 
 
 def are_applied(home: Home) -> bool:
-    with home.db.read() as session:
-        return state.get(session, "exclusions applied") == _wanted(home)
+    return state.get(home.db, "exclusions applied") == _wanted(home)
 
 
 def apply_saved(home: Home) -> None:
@@ -32,17 +30,17 @@ def apply_saved(home: Home) -> None:
     if are_applied(home):
         return
     exclusions, outline = home.exclusions(), Outline(tuple(home.settings.vault.exclude_headings))
-    with home.db.write() as session:
+    with home.db.write():
         # The record cannot tell where a section ends, so its whole note is withheld until it has been read again.
-        titled = {id for id, text in notes.short_lines(session) if outline.excludes(text)}
-        for note in notes.all_notes(session).values():
+        titled = {id for id, text in notes.short_lines(home.db) if outline.excludes(text)}
+        for note in notes.all_notes(home.db).values():
             if exclusions.pattern_for(note.path):
-                erase_note(session, note)
+                erase_note(home.db, note)
             elif note.id in titled and not note.missing_since:
-                notes.mark_missing(session, note, home.today())
-        drop_unsourced(session)
-        state.touch(session, "tasks", "facts", "digests", "record", "exclusions")
-        state.put(session, "exclusions applied", _wanted(home))
+                notes.mark_missing(home.db, note, home.today())
+        drop_unsourced(home.db)
+        state.touch(home.db, "tasks", "facts", "digests", "record", "exclusions")
+        state.put(home.db, "exclusions applied", _wanted(home))
 
 
 def _name(path: str) -> str:
@@ -100,10 +98,10 @@ def fingerprints(found: Survey, before: Mapping[str, ExcludedNote], today: date,
     return sorted(rows.values())
 
 
-def erase_moved_in(session: Session, gone: list[Note], arrived: list[ExcludedNote]) -> list[Note]:
+def erase_moved_in(db: Database, gone: list[Note], arrived: list[ExcludedNote]) -> list[Note]:
     """Erase the notes that were moved into an excluded place. Returns the others, which are merely missing."""
     names, texts = {row.name for row in arrived}, {row.hash for row in arrived}
     moved = [note for note in gone if _name(note.path) in names or note.hash in texts]
     for note in moved:
-        erase_note(session, note)
+        erase_note(db, note)
     return [note for note in gone if note not in moved]

@@ -51,8 +51,7 @@ def refuse_committed_databases(repository: Repository, history: History) -> None
 
 
 def _quotable(repository: Repository) -> set[str]:
-    with repository.home.db.read() as session:
-        notes = quotable_notes(session)
+    notes = quotable_notes(repository.home.db)
     # A plan's suggestions quote the Brain's goals.
     return notes | {goal.path for goal in brain(repository.home).goals}
 

@@ -126,8 +126,7 @@ def _in_the_way(repository: Repository, incoming: set[str]) -> set[str]:
 def _page(repository: Repository, path: str) -> Page | None:
     if not path.startswith(repository.own):
         return None
-    with repository.home.db.read() as session:
-        return session.get(Page, path.removeprefix(repository.own))
+    return repository.home.db.get(Page, path.removeprefix(repository.own))
 
 
 def _holds_the_only_copy(repository: Repository, path: str) -> bool:
@@ -201,8 +200,7 @@ def _prepare_page(repository: Repository, history: History, page: Page) -> None:
         if history.removed or not all(row.is_property for row in after):
             deleted = _texts(before) - _texts(after)
             page.added = [addition for addition in page.added if addition.text.strip() not in deleted]
-    with repository.home.db.write() as session:
-        session.merge(page)
+    repository.home.db.merge(page)
 
 
 def _carry_out(repository: Repository, move: _Move, history: History) -> None:

@@ -125,13 +125,12 @@ class Repository:
             self.stage_from(back_to, self.differing(head, back_to))
 
     def recall(self, name: str) -> str:
-        with self.home.db.read() as session:
-            return state.get(session, name)
+        with self.home.db.read():
+            return state.get(self.home.db, name)
 
     def remember(self, name: str, value: str) -> None:
         if self.recall(name) != value:
-            with self.home.db.write() as session:
-                state.put(session, name, value)
+            state.put(self.home.db, name, value)
 
     @contextmanager
     def changing(self, mark: str = "HEAD") -> Iterator[None]:

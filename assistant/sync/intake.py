@@ -3,13 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from sqlmodel import Session
-
 from assistant.memory.erasing import erase_traces
 from assistant.periods import DAY
 from assistant.store import notes
+from assistant.store.database import Database
 from assistant.store.notes import UNREAD, Note
-from assistant.sync.changes import is_redated
+from assistant.sync.changed_notes import is_redated
 from assistant.sync.dating import Dating, has_new_text
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
@@ -29,44 +28,44 @@ class Intake:
     # The days that the user has added lines to, or deleted lines from.
     days_edited: set[date] = field(default_factory=set)
 
-    def brings_new_text(self, session: Session, path: str) -> bool:
+    def brings_new_text(self, db: Database, path: str) -> bool:
         try:
-            return has_new_text(session, read_note(read_text(self.found.vault, path), self.found.reading, path))
+            return has_new_text(db, read_note(read_text(self.found.vault, path), self.found.reading, path))
         except (Unreadable, FileNotFoundError):
             return False
 
-    def take(self, session: Session, path: str, old: Note | None, read: Read) -> bool:
+    def take(self, db: Database, path: str, old: Note | None, read: Read) -> bool:
         """Store one note. Returns whether anything in it may have changed."""
         stamp = self.found.listing.stamps[path]
         try:
             if old and self._reads_as_before(old, path, read_text(self.found.vault, path)):
-                notes.save_note(session, old._replace(stamp=stamp))
+                notes.save_note(db, old._replace(stamp=stamp))
                 return False
             text, parsed = read(path)
         except FileNotFoundError:
             return False
         except Unreadable as cause:
             # No file has this stamp, so the next scan tries again.
-            return self._set_aside(session, path, old, "?" if isinstance(cause, OutOfReach) else stamp, str(cause))
+            return self._set_aside(db, path, old, "?" if isinstance(cause, OutOfReach) else stamp, str(cause))
         if old and old.role not in UNREAD and not text.strip():
             # Sync tools and editors empty a file before they fill it.
-            return self._set_aside(session, path, old, stamp, "")
+            return self._set_aside(db, path, old, stamp, "")
         if old:
-            notes.mark_present(session, old)
+            notes.mark_present(db, old)
         day, role, remark = self._describe(path, old, parsed)
         note = Note(old.id if old else 0, path, stamp, fingerprint(text), day, role, remark)
-        note = note._replace(id=notes.save_note(session, note))
+        note = note._replace(id=notes.save_note(db, note))
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
-        dating = Dating(session, note, parsed, self.found.template, seen, old)
-        erase_traces(session, note, dating.now_hidden, keep_summaries=self.is_upgrade)
+        dating = Dating(db, note, parsed, self.found.template, seen, old)
+        erase_traces(db, note, dating.now_hidden, keep_summaries=self.is_upgrade)
         self.days_edited |= dating.record()
         return True
 
-    def _set_aside(self, session: Session, path: str, old: Note | None, stamp: str, remark: str) -> bool:
+    def _set_aside(self, db: Database, path: str, old: Note | None, stamp: str, remark: str) -> bool:
         if old and old.role not in UNREAD:
-            notes.mark_missing(session, old._replace(path=path), self.timing.home.today(), stamp, remark)
+            notes.mark_missing(db, old._replace(path=path), self.timing.home.today(), stamp, remark)
             return not old.missing_since
-        notes.save_note(session, Note(old.id if old else 0, path, stamp, fingerprint(""), None, "unreadable", remark))
+        notes.save_note(db, Note(old.id if old else 0, path, stamp, fingerprint(""), None, "unreadable", remark))
         return False
 
     def _reads_as_before(self, old: Note, path: str, text: str) -> bool:

@@ -5,9 +5,8 @@ from assistant.store import notes, state
 
 
 def problems(home: Home, without: str = "") -> list[str]:
-    with home.db.read() as session:
-        found = [text for about, text in state.problems(session).items() if about != without]
-        known = notes.all_notes(session)
+    found = [text for about, text in state.problems(home.db).items() if about != without]
+    known = notes.all_notes(home.db)
     for path, note in sorted(known.items()):
         if note.is_unreadable or note.remark.startswith("its properties"):
             found.append(f"{path}{' was not read' * note.is_unreadable}: {note.remark}.")

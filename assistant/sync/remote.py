@@ -22,8 +22,7 @@ def _reported(home: Home, done: str) -> Iterator[None]:
 
 def recover(home: Home) -> None:
     """Call before the vault is read. What cannot be put right shows when the pull fails."""
-    with home.db.read() as session:
-        mark = state.get(session, UNDER_WAY)
+    mark = state.get(home.db, UNDER_WAY)
     if mark:
         with suppress(Stopped):
             repository = Repository(home)
@@ -45,15 +44,13 @@ def push(home: Home) -> None:
     with _reported(home, "pushed"):
         repository = _ready(home)
         git_push.report_databases(repository)
-        with home.db.read() as session:
-            pulled = "git pulled" not in state.problems(session)
+        pulled = "git pulled" not in state.problems(home.db)
         if not pulled:
             raise Stopped("it has to be pulled first", "The pages go out once that works.")
         git_push.commit_and_push(repository)
 
 
 def _ready(home: Home) -> Repository:
-    with home.db.read() as session:
-        if state.get(session, UNDER_WAY):
-            raise Stopped("an earlier git command was broken off; it is finished once its lock is two minutes old")
+    if state.get(home.db, UNDER_WAY):
+        raise Stopped("an earlier git command was broken off; it is finished once its lock is two minutes old")
     return Repository(home)

@@ -1,6 +1,6 @@
 """Bringing the record up to date with the vault.
 
-`changes` says which files differ, `timing` when they changed, `intake` stores each, and `dating` dates its lines.
+`changed_notes` says which files differ, `timing` when they changed, `intake` stores each, and `dating` dates its lines.
 """
 
 from collections.abc import Callable
@@ -9,12 +9,12 @@ from functools import partial
 
 from assistant.errors import StewardError
 from assistant.home import Home
-from assistant.memory.facts import drop_unsourced
 from assistant.store import digests, excluded, notes, state
 from assistant.store.excluded import ExcludedNote
+from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.sync import clock, exclusions, missing, upgrade
-from assistant.sync.changes import find_changes, refuse_mass_deletion
+from assistant.sync.changed_notes import find_changes, refuse_mass_deletion
 from assistant.sync.intake import Intake
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
@@ -60,16 +60,14 @@ def _survey(home: Home, known: dict[str, Note], before: dict[str, ExcludedNote])
     renamed = exclusions.find_renamed(found, known, before)
     if renamed == found.exclusions.renamed:
         return found
-    with home.db.write() as session:
-        excluded.set_renamed(session, renamed)
+    excluded.set_renamed(home.db, renamed)
     return survey(home.exclusions(), home.today())
 
 
 def _update(home: Home, progress: Progress) -> Survey:
-    with home.db.read() as session:
-        known, before = notes.all_notes(session), excluded.all_notes(session)
-        old_rules = state.get(session, "reading rules")
-        last_scan, last_commit = float(state.get(session, "scanned at") or 0), state.get(session, "scanned commit")
+    known, before = notes.all_notes(home.db), excluded.all_notes(home.db)
+    old_rules = state.get(home.db, "reading rules")
+    last_scan, last_commit = float(state.get(home.db, "scanned at") or 0), state.get(home.db, "scanned commit")
     found, is_upgrade = _survey(home, known, before), upgrade.is_due(home)
     rules = fingerprint(found.reading, found.exclusions.patterns)
     new_rules = rules != old_rules or is_upgrade
@@ -81,35 +79,34 @@ def _update(home: Home, progress: Progress) -> Survey:
     timing = Timing(home, home.now(), found.listing.stamps, last_scan, last_commit)
     _take_in(home, Intake(found, timing, new_rules, is_upgrade), changes.touched, progress)
     commit = timing.commit
-    with home.db.write() as session:
+    with home.db.write():
         arrived = [row for row in now_excluded if row.path not in before]
-        vanished = exclusions.erase_moved_in(session, [*changes.gone, *changes.still_gone], arrived)
+        vanished = exclusions.erase_moved_in(home.db, [*changes.gone, *changes.still_gone], arrived)
         for note in (note for note in changes.gone if note in vanished):
-            notes.mark_missing(session, note, home.today())
+            notes.mark_missing(home.db, note, home.today())
         if changes.gone or len(vanished) < len(changes.still_gone):
-            state.touch(session, "tasks", "facts", "digests", "record")
-        if state.get(session, "needs scrubbing"):
-            notes.forget_unused_keys(session)
-        drop_unsourced(session)
-        excluded.replace_all(session, now_excluded)
-        state.put(session, "reading rules", rules)
-        state.put(session, "scanned at", timing.now.timestamp())
-        state.put(session, "scanned commit", commit)
+            state.touch(home.db, "tasks", "facts", "digests", "record")
+        if state.get(home.db, "needs scrubbing"):
+            notes.forget_unused_keys(home.db)
+        drop_unsourced(home.db)
+        excluded.replace_all(home.db, now_excluded)
+        state.put(home.db, "reading rules", rules)
+        state.put(home.db, "scanned at", timing.now.timestamp())
+        state.put(home.db, "scanned commit", commit)
     return found
 
 
 def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progress: Progress) -> None:
     paths = list(touched)
-    with home.db.read() as session:
-        undated = (path for path in paths if path not in intake.found.days.dated)
-        intake.timing.find_bulk_days(undated, partial(intake.brings_new_text, session))
+    undated = (path for path in paths if path not in intake.found.days.dated)
+    intake.timing.find_bulk_days(undated, partial(intake.brings_new_text, home.db))
     with read_ahead(home.vault, intake.found.reading, [path for path in paths if not touched[path]]) as read:
         for start in range(0, len(paths), NOTES_A_TRANSACTION):
-            with home.db.write() as session:
+            with home.db.write():
                 changed = False
                 for done, path in enumerate(paths[start : start + NOTES_A_TRANSACTION], start):
                     progress("notes", done, len(paths))
-                    changed |= intake.take(session, path, touched[path], read)
+                    changed |= intake.take(home.db, path, touched[path], read)
                 if changed:
-                    digests.notes_edited(session, {day for day in intake.days_edited if day < home.today()})
-                    state.touch(session, "tasks", "facts", "record")
+                    digests.notes_edited(home.db, {day for day in intake.days_edited if day < home.today()})
+                    state.touch(home.db, "tasks", "facts", "record")

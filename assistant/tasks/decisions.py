@@ -2,11 +2,9 @@
 
 from datetime import date
 
-from sqlmodel import col, select
-
 from assistant.errors import StewardError, UsageError
 from assistant.home import Home
-from assistant.store import state
+from assistant.store import decisions as stored
 from assistant.store.tables import Decision
 from assistant.tasks.ledger import ledger
 from assistant.tasks.task import CLOSED, LIVE, Task
@@ -19,13 +17,6 @@ LONGEST_TASK = 500
 class NothingToChange(StewardError):
     def __init__(self, task: Task, already: str) -> None:
         super().__init__(f"{task.text!r} is already {already}. Nothing was changed.")
-
-
-def _record(home: Home, decision: Decision) -> Decision:
-    with home.db.write() as session:
-        session.add(decision)
-        state.touch(session, "tasks", "record")
-    return decision
 
 
 def add(
@@ -45,7 +36,9 @@ def add(
     until, due = until or line.dates.get("planned"), due or line.dates.get("due")
     if known and not known.habit and known.status in CLOSED and known.now.day >= day:
         return decide(home, "reopen", known, until=until, due=due, source=source)
-    return _record(home, Decision(day=day, action="add", task="", text=line.text, until=until, due=due, source=source))
+    return stored.add(
+        home.db, Decision(day=day, action="add", task="", text=line.text, until=until, due=due, source=source)
+    )
 
 
 def _already(task: Task, action: str, day: date, until: date | None) -> str | None:
@@ -68,7 +61,8 @@ def decide(
     *,
     until: date | None = None,
     due: date | None = None,
-    other: str = "",
+    new_text: str = "",
+    merged: Task | None = None,
     source: str = "",
     day: date | None = None,
 ) -> Decision:
@@ -77,34 +71,30 @@ def decide(
     day = min(max(day or date.max, task.first_day), home.today())
     if already := _already(task, action, day, until):
         raise NothingToChange(task, already)
-    if action in ("habit", "task"):
-        other = "\n".join(dict.fromkeys(step.text for step in task.steps))
-    elif action == "reopen":
-        other = str(task.ticks_in_notes)
-    return _record(
-        home,
-        Decision(
-            day=day, action=action, task=task.id, text=task.text, until=until, due=due, other=other, source=source
-        ),
+    decision = Decision(
+        day=day, action=action, task=task.id, text=task.text, until=until, due=due, new_text=new_text, source=source
     )
+    if merged:
+        decision.merged_task, decision.merged_text = merged.id, merged.text
+    elif action in ("habit", "task"):
+        decision.wordings = list(dict.fromkeys(step.text for step in task.steps))
+    elif action == "reopen":
+        decision.ticks_seen = task.ticks_in_notes
+    return stored.add(home.db, decision)
 
 
 def merge(home: Home, kept: Task, other: Task) -> Decision:
     if kept is other:
         raise StewardError("Those are the same task already. Nothing was changed.")
-    return decide(home, "merge", kept, other=f"{other.id} {other.text}")
+    return decide(home, "merge", kept, merged=other)
 
 
 def undo(home: Home) -> Decision:
-    with home.db.write() as session:
-        last = session.exec(select(Decision).order_by(col(Decision.id).desc())).first()
-        if not last:
-            raise StewardError("There is no change to undo.")
-        session.delete(last)
-        state.touch(session, "tasks", "record")
+    if not (last := stored.remove(home.db, stored.last_id(home.db))):
+        raise StewardError("There is no change to undo.")
     return last
 
 
 def describe(home: Home, decision: Decision) -> str:
-    text = decision.other if decision.action == "rename" else decision.text
+    text = decision.new_text or decision.text
     return home.say(f"changed_{decision.action}", text=text, date=decision.until)

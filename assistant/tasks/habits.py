@@ -48,8 +48,7 @@ def find_habits(sighted: Sequence[Sighted], decisions: Sequence[Decision]) -> di
     keys = _guessed([seen.mention for seen in sighted if seen.daily])
     habits = {key: key for key in keys | {seen.mention.key for seen in sighted if seen.has("habit")}}
     for decision in decisions:
-        if decision.action in ("habit", "task"):
-            wordings = [squeeze(text) for text in decision.other.split("\n")]
+        if wordings := [squeeze(text) for text in decision.wordings]:
             habits = {key: kept for key, kept in habits.items() if key not in wordings}
             habits |= dict.fromkeys(wordings if decision.action == "habit" else (), wordings[0])
     return habits

@@ -8,13 +8,11 @@ from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
-from sqlmodel import Session, col, select
-
 from assistant.errors import StewardError
 from assistant.home import Home
-from assistant.store import chats, notes, state
+from assistant.store import chats, decisions, notes, state
+from assistant.store.database import Database
 from assistant.store.sources import InNote, resolve
-from assistant.store.tables import Decision
 from assistant.tasks.habits import find_habits
 from assistant.tasks.mentions import Sighted
 from assistant.tasks.register import Register
@@ -89,24 +87,24 @@ class Ledger:
         return sum(gap if gap <= LONGEST_PAUSE_DAYS else 1 for gap in gaps)
 
 
-def _build(session: Session, brain: tuple[str, ...], today: date) -> Ledger:
+def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
     last = today.isoformat()
     every = [
         Sighted(mention, InNote(path, mention.number, mention.heading), role == "daily", path.startswith(brain))
-        for mention, path, role in notes.all_mentions(session)
+        for mention, path, role in notes.all_mentions(db)
         if mention.day <= last
     ]
     sighted: dict[date, list[Sighted]] = defaultdict(list)
     for seen in every:
         sighted[date.fromisoformat(seen.mention.day)].append(seen)
-    decisions = session.exec(select(Decision).order_by(col(Decision.id))).all()
+    made = decisions.in_order(db)
     decided: dict[date, list[Decided]] = defaultdict(list)
-    for decision in decisions:
-        decided[min(decision.day, today)].append(Decided(decision, resolve(session, decision.source)))
+    for decision in made:
+        decided[min(decision.day, today)].append(Decided(decision, resolve(db, decision.source)))
 
-    active = sorted(d for d in notes.days_written(session) | chats.days_chatted(session) | set(decided) if d <= today)
+    active = sorted(d for d in notes.days_written(db) | chats.days_chatted(db) | set(decided) if d <= today)
     ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
-    replay = Replay(Register(find_habits(every, decisions), state.get_json(session, "kept ids")), active, today)
+    replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids")), active, today)
     for day in sorted({*sighted, *decided, *ticked_late, today}):
         replay.play(day, sighted.get(day, ()), decided.get(day, ()))
     return Ledger(replay.register, active)
@@ -116,5 +114,5 @@ def ledger(home: Home) -> Ledger:
     vault, today = home.settings.vault, home.today()
     places = [brain_folder(vault), *(name.strip("/").removesuffix(".md") for name in vault.brain)]
     brain = tuple(place + end for place in places for end in ("/", ".md"))
-    with home.db.read() as session:
-        return home.derived("ledger", (state.get(session, "tasks"), today), lambda: _build(session, brain, today))
+    with home.db.read():
+        return home.derived("ledger", (state.get(home.db, "tasks"), today), lambda: _build(home.db, brain, today))

@@ -68,10 +68,12 @@ class Replay:
         elif action in ("add", "defer", "reopen"):
             self._schedule(task, day, decision)
         elif action == "rename":
-            register.by_key[squeeze(decision.other)] = task
-            register.step(task, day, text=decision.other)
-        elif action == "merge" and (other := register.find(*decision.other.split(" ", 1))) and other is not task:
-            register.merge(day, task, other)
+            register.by_key[squeeze(decision.new_text)] = task
+            register.step(task, day, text=decision.new_text)
+        elif action == "merge":
+            other = register.find(decision.merged_task, decision.merged_text)
+            if other and other is not task:
+                register.merge(day, task, other)
 
     def _schedule(self, task: Task, day: date, decision: Decision) -> None:
         action, until = decision.action, decision.until
@@ -95,5 +97,5 @@ def _is_overtaken(task: Task, decision: Decision) -> bool:
     if task.habit or task.status not in CLOSED:
         return False
     if decision.action == "reopen":
-        return task.ticks_in_notes > int(decision.other or task.ticks_in_notes)
+        return decision.ticks_seen is not None and task.ticks_in_notes > decision.ticks_seen
     return decision.action in ("add", "done", "drop", "defer")

@@ -4,11 +4,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from sqlmodel import col, select
-
 from assistant.home import Home
 from assistant.periods import DAY, Period
-from assistant.store.tables import Plan
+from assistant.store import plans
 from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
 
@@ -78,11 +76,10 @@ def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date
 def review(home: Home, period: Period, until: date) -> Review:
     book, found = ledger(home), Review()
     start, end = period.start, min(period.end, until)
-    with home.db.read() as session:
-        plans = session.exec(select(Plan).where(col(Plan.day).between(start, end))).all()
     # A plan made for a day on which the user was away is nothing they failed at.
     present = set(book.active_days)
-    items = (item for plan in plans if plan.day in present for item in plan.standing if item.kind == "task")
+    made = (plan for plan in plans.between(home.db, start, end) if plan.day in present)
+    items = (item for plan in made for item in plan.standing if item.kind == "task")
     planned = {book.with_id(item.task) or book.with_text(item.title) for item in items}
     for task in book.dated:
         over = task.now.day < start and task.status not in LIVE

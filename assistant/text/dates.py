@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from assistant.errors import UsageError
-from assistant.text.language import cue, say, word_list
+from assistant.text.language import cue, say_in, word_list
 from assistant.text.terms import fold
 
 Span = tuple[date, date]
@@ -153,8 +153,8 @@ def coming_day(text: str, today: date) -> date:
 
 def short_date(language: str, day: date) -> str:
     name = word_list("months", language)[day.month - 1]
-    return say(language, "date", month=day.month, month_name=name, day=day.day)
+    return say_in(language, "date", month=day.month, month_name=name, day=day.day)
 
 
 def weekday_name(language: str, day: date) -> str:
-    return say(language, "weekday", name=word_list("weekdays", language)[day.weekday()])
+    return say_in(language, "weekday", name=word_list("weekdays", language)[day.weekday()])

@@ -11,12 +11,32 @@ LANGUAGES = ("zh", "en")
 HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 
 
+# One process serves one person, so errors need not be handed a language wherever they are raised.
+_chosen = "en"
+
+
 @cache
-def _data(language: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "languages" / f"{language}.toml").read_text("utf-8"))
+def _data(language: str) -> dict[str, dict[str, Any]]:
+    """The tables of all the files in a language's folder."""
+    tables: dict[str, dict[str, Any]] = {}
+    for file in (Path(__file__).parent / "languages" / language).glob("*.toml"):
+        for name, table in tomllib.loads(file.read_text("utf-8")).items():
+            tables.setdefault(name, {}).update(table)
+    return tables
 
 
-def say(language: str, phrase: str, **values: object) -> str:
+def choose(language: str) -> None:
+    global _chosen
+    _chosen = language
+
+
+def say(phrase: str, /, **values: object) -> str:
+    """In the user's language."""
+    return say_in(_chosen, phrase, **values)
+
+
+def say_in(language: str, phrase: str, /, **values: object) -> str:
+    """A phrase that is a list has a form for one and a form for any other `n`."""
     form = _data(language)["say"][phrase]
     if isinstance(form, list):
         form = form[values["n"] != 1]

@@ -1,17 +1,12 @@
-"""Parsing many new notes in a second process while the first stores them, which nearly halves a first scan.
-
-It is a plain child with a pipe, not a pool: the pipe bounds what waits in memory, and ends the child if we die.
-"""
+"""Parsing many new notes in a second process while the first stores them, which nearly halves a first scan."""
 
 import os
-import pickle
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from assistant.child_process import in_child
 from assistant.vault.files import read_text
 from assistant.vault.note import ParsedNote, Reading, Unreadable, read_note
 
@@ -33,34 +28,15 @@ def read_ahead(vault: Path, reading: Reading, paths: list[str]) -> Iterator[Read
     if len(paths) < LEAST_NOTES or os.cpu_count() == 1:
         yield here
         return
-    command, pipe, expected = [sys.executable, "-P", "-m", __name__], subprocess.PIPE, set(paths)
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
-        assert child.stdin and child.stdout
-        parsed = child.stdout
-
-        def read(path: str) -> tuple[str, ParsedNote]:
-            # Whatever went wrong there is met again here, where it can be told.
-            with suppress(EOFError, pickle.UnpicklingError):
-                if path in expected and (found := pickle.load(parsed)):
-                    return found[0], found[1]
-            return here(path)
-
-        try:
-            with suppress(OSError), child.stdin:
-                pickle.dump((vault, reading, paths), child.stdin)
-            yield read
-        finally:
-            child.kill()
+    expected = set(paths)
+    with in_child(partial(_read_all, vault, reading, paths)) as parsed:
+        # Whatever went wrong there is met again here, where it can be told.
+        yield lambda path: (next(parsed, None) if path in expected else None) or here(path)
 
 
-def _serve() -> None:
-    vault, reading, paths = pickle.load(sys.stdin.buffer)
+def _read_all(vault: Path, reading: Reading, paths: list[str]) -> Iterator[tuple[str, ParsedNote] | None]:
     for path in paths:
-        found = None
-        with suppress(Unreadable, FileNotFoundError):
-            found = _read(vault, reading, path)
-        pickle.dump(found, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _serve()
+        try:
+            yield _read(vault, reading, path)
+        except (Unreadable, FileNotFoundError):
+            yield None

@@ -3,13 +3,12 @@
 import json
 from typing import NamedTuple
 
-from sqlmodel import Session
-
 from assistant.store import state
+from assistant.store.database import Database
 from assistant.text.fingerprint import fingerprint
 
 
-class Typed(NamedTuple):
+class TypedBox(NamedTuple):
     text: str = ""
     # The id of the task that it was nested under.
     under: str = ""
@@ -19,10 +18,10 @@ def _name(key: str) -> str:
     return f"typed {fingerprint(key)}"
 
 
-def get(session: Session, key: str) -> Typed:
+def get(db: Database, key: str) -> TypedBox:
     """`key` is the task's squeezed title, so that a task reworded elsewhere shows its new words."""
-    return Typed(*json.loads(state.get(session, _name(key)) or "[]"))
+    return TypedBox(*json.loads(state.get(db, _name(key)) or "[]"))
 
 
-def put(session: Session, key: str, typed: Typed) -> None:
-    state.put(session, _name(key), json.dumps(typed, ensure_ascii=False) if any(typed) else "")
+def put(db: Database, key: str, typed: TypedBox) -> None:
+    state.put(db, _name(key), json.dumps(typed, ensure_ascii=False) if any(typed) else "")

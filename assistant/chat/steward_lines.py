@@ -86,8 +86,7 @@ class Proposals:
 
 def _was_spoken_of(home: Home, text: str, said: Message) -> bool:
     """In the message, or in the turns before it, since "yes, add that" names nothing."""
-    with home.db.read() as session:
-        near = chats.between(session, said.conversation_id, said.position - MESSAGES_BACK, said.position)
+    near = chats.between(home.db, said.conversation_id, said.position - MESSAGES_BACK, said.position)
     spoken = " ".join(message.content[:4000] for message in (*near, said))
     return bool(content_terms(text) & content_terms(spoken)) or language_of(text) != language_of(said.content)
 

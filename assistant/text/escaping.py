@@ -28,7 +28,7 @@ _RISKY = [
 ]
 
 
-def inert(text: str) -> str:
+def escape(text: str) -> str:
     """One line, with secrets masked, that nothing runs, loads, links or counts."""
     text = " ".join(mask(text).split()).translate(_TWINS)
     for risky, twin in _RISKY:
