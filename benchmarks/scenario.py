@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from freezegun import freeze_time
+from time_machine import travel
 from typer.testing import CliRunner
 
 import assistant.model.wire  # noqa: F401  (pydantic cannot define a model while time is frozen)
@@ -64,7 +64,7 @@ class Life:
 
     def command(self, *arguments: object) -> Any:
         terminal = CliRunner(env={"STEWARD_HOME": str(self.world.folder)})
-        with freeze_time(self.world.now):
+        with travel(self.world.now.timestamp(), tick=False):
             return json.loads(terminal.invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False).stdout)
 
     def live(self) -> Score:

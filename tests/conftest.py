@@ -1,14 +1,13 @@
+import gc
 import json
 import os
 import sys
 from dataclasses import dataclass
 
 import pytest
-from freezegun import freeze_time
 from hypothesis import HealthCheck, settings
+from time_machine import travel
 
-# Loaded before any test freezes time: pydantic cannot define a model while datetime is faked.
-import assistant.model.wire  # noqa: F401
 from assistant.cli.main import main
 from tests.server import Server
 from tests.world import World
@@ -17,6 +16,13 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Looking through the imported libraries again at every full collection takes much of the suite's time.
+    import assistant.model.wire  # noqa: F401
+
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +71,11 @@ def steward(world, tmp_path, monkeypatch, capsys):
         piped = tmp_path / "stdin"
         piped.write_text(stdin, encoding="utf-8")
         capsys.readouterr()
-        with piped.open(encoding="utf-8") as file, freeze_time(world.now), pytest.raises(SystemExit) as stop:
+        with (
+            piped.open(encoding="utf-8") as file,
+            travel(world.now.timestamp(), tick=False),
+            pytest.raises(SystemExit) as stop,
+        ):
             monkeypatch.setattr(sys, "stdin", file)
             monkeypatch.setattr(sys, "argv", ["steward", *map(str, arguments)])
             main()

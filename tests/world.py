@@ -1,6 +1,7 @@
 """A real vault and home in a temporary folder, with a clock that the test moves."""
 
 import os
+import re
 from contextlib import closing
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -38,7 +39,9 @@ class World:
         """Settings, with __ for the dot."""
         file = self.folder / "config.toml"
         dotted = {name.replace("__", "."): value for name, value in values.items()}
-        config_file.save(file, config_file.with_values(file.read_text("utf-8"), dotted))
+        # Parsing the comments would take longer than most tests.
+        without_comments = re.sub(r"(?m)^#.*\n", "", file.read_text("utf-8"))
+        config_file.save(file, config_file.with_values(without_comments, dotted))
         self.restart()
 
     def use(self, server):
