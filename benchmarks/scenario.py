@@ -26,7 +26,7 @@ from assistant.periods import Period
 from assistant.sync.catch_up import catch_up
 from assistant.text.terms import squeeze
 from benchmarks.measure import figure
-from tests.server import Request, Server
+from tests.server import Request, Server, faithful
 from tests.world import World
 
 SCENARIOS = Path(__file__).parent / "scenarios"
@@ -69,6 +69,7 @@ class Life:
 
     def live(self) -> Score:
         world = self.world
+        self.server.answer = self.summarise
         for path, text in self.scenario["files"].items():
             world.write(path, text)
         for entry in self.scenario["days"]:
@@ -130,6 +131,17 @@ class Life:
             self.score.failed_steps.append(f"{self.world.home.today()}: {missing}")
             return str(step["reply"])
         return f"{step['reply']}\n@steward {step['action']} {id} {step.get('until', '')}"
+
+    def summarise(self, request: Request) -> str:
+        """What a correct model would answer. It can pair the sides of a change of mind only if its prompt has both."""
+        lines = {n: squeeze(text) for n, text in request.lines.items()} if request.purpose == "condense" else {}
+        reply = []
+        for change in self.scenario["truth"]["changes_of_mind"]:
+            quotes = [change[side]["quote"] for side in ("earlier", "later")]
+            cited = {n: quote for quote in quotes for n, text in lines.items() if squeeze(quote) in text}
+            reply += [f"[{n}] decision: {quote}" for n, quote in cited.items()]
+            reply += [f"{list(cited)} change: a decision"] if len(cited) == 2 else []
+        return "\n".join([faithful(request), *reply])
 
     def note_nag(self, text: str, day: date, where: str) -> None:
         task = self.truth.get(self.key_of(text))

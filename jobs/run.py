@@ -115,6 +115,7 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
     work = Work(summaries, scope, model, options)
     work.scope.save(home, record)
     _summarise(work, progress)
+    work.publish_replaced()
     plan.build(work)
     if options.write:
         tidy.build(work)

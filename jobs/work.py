@@ -4,16 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from assistant.digest import changes_of_mind
 from assistant.digest.condenser import Condensed, Condenser
 from assistant.digest.summaries import MOST_POINTS, Part, Summaries
 from assistant.home import Home
 from assistant.memory import facts
+from assistant.memory.replaced import days_concerned
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure, over_cap
 from assistant.pages import folder
 from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
-from assistant.store import digests, state, usage
+from assistant.store import changes, digests, state, usage
 from assistant.store.database import Database
 from assistant.store.tables import EXTRACTIVE
 from assistant.sync.scan import scan
@@ -70,6 +72,8 @@ class Work:
         # Days that a model will soon summarise. Their week and month wait, so as not to be paid for twice.
         self._awaited: set[date] = set()
         self._outages = 0
+        # What was known to be replaced before a model first answered.
+        self._replaced: set[tuple[date, object]] | None = None
         if model:
             model.before_sending = self._look_again
 
@@ -115,8 +119,16 @@ class Work:
             draft = SummaryPage(self.summaries, period, self.scope.until).draft(self.scope.days)
             for day, source in draft.cited:
                 self.cited[day].add(source)
-            if folder.publish(self.home, draft):
+            if folder.publish(self.home, draft) and draft.name not in self.outcome.written:
                 self.outcome.written.append(draft.name)
+
+    def publish_replaced(self) -> None:
+        """A later day can replace a decision on a page that this run has written already, or has passed over."""
+        if self._replaced is not None:
+            days = {day for day, _ in self._replaced ^ days_concerned(self.home)}
+            with_pages = {period(day) for day in self.scope.days for period in (Period.week, Period.month)}
+            for period in sorted(period for period in with_pages if any(day in period for day in days)):
+                self.publish(period)
 
     def asked_today(self, part: Part) -> bool:
         """Counted in the pages' own days, which stand still while the user is away."""
@@ -156,12 +168,18 @@ class Work:
         if self.options.write and spent + _likely_cost(part) > cap:
             raise over_cap(cap)
         known = facts.reminders(home, " ".join(item.text for item in items)) if part.period.kind == "day" else None
-        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known).condense(items)
+        earlier = changes_of_mind.earlier_views(self.summaries, part.period, items) if part.name == "week" else ()
+        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known, earlier).condense(items)
 
     def _succeeded(self, part: Part, found: Condensed) -> None:
         assert self.model
+        if self._replaced is None:
+            self._replaced = days_concerned(self.home)
         with self.home.db.write():
             self._stop_if_excluded(self.home.db)
+            if part.name == "week":
+                pairs = changes_of_mind.checked(self.summaries, part.period, found.changes)
+                changes.save(self.home.db, part.period, pairs)
             part.stored = digests.save(self.home.db, part.period, part.name, part.hash, found.points, self.model.name)
             part.stored.asked, part.stored.attempts, part.stored.inputs = self.home.now(), 0, part.inputs
             facts.save(self.home.db, found.facts)

@@ -35,13 +35,6 @@ def test_a_week_shows_what_is_finished_stuck_dropped_and_its_habits(world):
     assert "  bar [0, 1, 1, 0, 0, 0, 0]\n```" in page
 
 
-def test_a_change_of_mind_has_both_dated_quotes(world):
-    assert (
-        "“I decided to store events in MongoDB.” [[2026-03-23|Mar 23]] → "
-        "“I changed my mind: events leave MongoDB.” [[2026-04-01|Apr 1]]"
-    ) in world.page("2026-W14")
-
-
 def test_a_week_in_two_months_is_counted_once(steward):
     done = {
         month: [task["text"] for task in steward("show", month, "--json").json["done"]]

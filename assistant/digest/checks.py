@@ -1,24 +1,33 @@
-"""What a model's point must pass. The checks catch invention, not every misreading."""
+"""What a model's point must pass. When one is in doubt, the user's own sentence takes its place."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from assistant.digest.extractive import EXCERPT, LONGEST_POINT_TOKENS, claims_done, is_question, says_something
+from assistant.digest.extractive import (
+    EXCERPT,
+    LONGEST_POINT_TOKENS,
+    TASK_KINDS,
+    claims_done,
+    is_question,
+    says_something,
+)
 from assistant.digest.material import Item
+from assistant.digest.misreading import misreads
+from assistant.digest.misreading.names import ORDINARY, has_new_name, identifiers
+from assistant.digest.misreading.numbers import has_new_number
+from assistant.digest.misreading.speakers import is_someone_elses
 from assistant.store.sources import row_of
 from assistant.store.tables import Fact, Point
-from assistant.text.dates import NUMBER_WORDS, number
-from assistant.text.language import HAN, cue
+from assistant.text.chinese import simplified
+from assistant.text.language import HAN, cue, language_of
 from assistant.text.prose import plain, sentences
-from assistant.text.terms import content_terms, fold, overlap, squeeze, stem
+from assistant.text.terms import content_terms, fold, overlap, squeeze
 from assistant.text.tokens import clip
 
 _LINE = re.compile(
-    r"[\s>*+`-]*(?:\d+\.\s*)?((?:[\[【][\d\s,，、–-]+[\]】][\s,，]*)+)\**([A-Za-z]{3,12})\**\s*[:：]\**\s*(.+)"
+    r"[\s>*+`-]*(?:\d+\.\s*)?((?:[\[【][\d\s,，、→–-]+[\]】][\s,，→]*)+)\**([A-Za-z]{3,12})\**\s*[:：]\**\s*(.+)"
 )
-_DIGITS = re.compile(r"\d+(?:\.\d+)?")
-_WORD = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _CLAUSE = re.compile(r"[，。；！？;!?]|[,.] | but | while |但")
 _HAN = re.compile(f"[{HAN}]")
 _NOT_DONE = ("open", "doing", "intention", "blocker", "plan")
@@ -42,63 +51,71 @@ def parse(reply: str) -> Iterator[Claim]:
             yield Claim(list(dict.fromkeys(cited)), match[2].lower(), text)
 
 
-def _identifiers(text: str) -> set[str]:
-    """Names that a paraphrase has no business changing: in Chinese, any Latin word."""
-    chinese = bool(_HAN.search(text))
-    found = set()
-    for match in _WORD.finditer(text):
-        word, opens = (
-            match[0],
-            not text[: match.start()].strip() or re.search(r"[.:!?;\"“(—]\s*$", text[: match.start()]),
-        )
-        if len(word) > 1 and (chinese or re.search(r".[A-Z0-9_]", word) or (word[0].isupper() and not opens)):
-            found.add(stem(word.lower()))
-    return found
-
-
 def invents(text: str, source: str) -> bool:
-    """Whether a text has a number or an identifier that its source lacks."""
-    source = fold(source)
-    numbers = {float(n) for n in _DIGITS.findall(source)} | {int(n) for n in re.findall(r"\d{1,30}", source)}
-    numbers |= {number(word) for word in NUMBER_WORDS.findall(source)}
-    new_number = any(float(n) not in numbers for n in _DIGITS.findall(fold(text)))
-    return new_number or any(name not in source for name in _identifiers(text))
+    """Whether a text has a number or a name that its source lacks."""
+    return has_new_number(text, source) or has_new_name(text, source)
+
+
+def _terms(text: str) -> set[str]:
+    return content_terms(simplified(text))
+
+
+def _is_translated(text: str, lines: Sequence[str]) -> bool:
+    if _HAN.search(text):
+        return not any(map(_HAN.search, lines))
+    # "git rebase" is no translation of a Chinese line that has these words.
+    return all(language_of(line) == "zh" for line in lines) and not _terms(text) <= _terms(" ".join(lines))
 
 
 def _is_open(item: Item) -> bool:
     if item.kind in (*_NOT_DONE, "done"):
         return item.kind != "done"
-    return bool(cue("unfinished").search(item.text)) and not any(map(claims_done, _CLAUSE.split(item.text)))
+    text = simplified(item.text)
+    return bool(cue("unfinished").search(text)) and not any(map(claims_done, _CLAUSE.split(text)))
 
 
 class Checker:
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, items: Sequence[Item], earlier: Sequence[Item] = ()) -> None:
+        """`earlier` are lines that the model was shown too, and that no point may draw on."""
         self.items = items
-        self.terms = [content_terms(item.text) for item in items]
+        self.terms = [_terms(item.text) for item in items]
+        only_earlier = {t for item in earlier for t in _terms(cue("decision").sub(" ", item.text))}.difference(
+            *self.terms
+        )
+        # A point would keep such a word after its line was excluded or forgotten.
+        self.barred = {term for term in only_earlier if not ORDINARY.issuperset(term)}
 
     def likeness(self, text: str) -> list[float]:
-        terms = content_terms(text)
+        terms = _terms(text)
         return [len(terms & other) / len(terms) if terms else 0.0 for other in self.terms]
 
-    def context(self, cited: Sequence[int]) -> str:
-        """The cited lines, with the rest of their paragraphs and their headings."""
+    def around(self, cited: Sequence[int]) -> list[int]:
+        """The cited lines, with the rest of their paragraphs."""
         rows = {row_of(source) for n in cited for source in self.items[n].sources}
-        near = (item for n, item in enumerate(self.items) if n in cited or rows & set(map(row_of, item.sources)))
-        return "\n".join(f"{item.label} {item.text}" for item in near)
+        return [n for n, item in enumerate(self.items) if n in cited or rows & set(map(row_of, item.sources))]
+
+    def context(self, cited: Sequence[int]) -> str:
+        return "\n".join(f"{self.items[n].label} {self.items[n].text}" for n in self.around(cited))
+
+    def texts(self, lines: Iterable[int]) -> list[str]:
+        return [self.items[n].text for n in lines]
+
+    def adds_to(self, text: str, known: str) -> bool:
+        return invents(text, known) or not self.barred.isdisjoint(_terms(text))
 
     def citations(self, claim: Claim) -> list[int]:
         """The lines that a point rests on, moved if it plainly cited the wrong one. Empty if it rests on none."""
         likeness = self.likeness(claim.text)
         cited = [n for n in claim.cited if 0 <= n < len(self.items)]
         best = max(range(len(self.items)), key=likeness.__getitem__)
-        own = overlap(content_terms(claim.text), set().union(*(self.terms[n] for n in cited)))
+        own = overlap(_terms(claim.text), set().union(*(self.terms[n] for n in cited)))
         if not likeness[best] or (not cited and likeness[best] < 0.5):
             # Single characters are all that a free Chinese paraphrase may share with its line.
-            shared = set(_HAN.findall(claim.text)) & set("".join(self.items[n].text for n in cited))
+            shared = set(_HAN.findall(simplified(claim.text))) & set(simplified("".join(self.texts(cited))))
             return cited if len(shared - set("的了是我在不要和")) >= 3 else []
         if not own or (likeness[best] >= 0.5 and own * 2 < likeness[best]):
             cited = [best]
-        for name in _identifiers(claim.text):
+        for name in identifiers(claim.text):
             # A name is often given one line before the sentence that is about it.
             beside = (m for n in cited for m in (n - 1, n - 2, n + 1) if 0 <= m < len(self.items))
             if name not in fold(self.context(cited)):
@@ -106,6 +123,7 @@ class Checker:
         return cited
 
     def closes_open_work(self, text: str, kind: str, cited: Sequence[int]) -> bool:
+        text = simplified(text)
         for clause in filter(None, _CLAUSE.split(text)):
             outright = claims_done(clause)
             if outright or (kind == "progress" and not cue("unfinished").search(text)):
@@ -118,28 +136,60 @@ class Checker:
 
     def overview(self, claim: Claim) -> Point | None:
         everything = range(len(self.items))
-        known = self.context(everything)
-        kept = [
-            sentence
-            for sentence in sentences(claim.text)[:MOST_OVERVIEW_SENTENCES]
-            if not invents(sentence, known) and not self.closes_open_work(sentence, "overview", everything)
-        ]
-        text = (" " if claim.text.isascii() else "").join(kept)
+        known, lines = self.context(everything), self.texts(everything)
+
+        def holds(sentence: str) -> bool:
+            # One English line does not make a Chinese day English.
+            if _is_translated(sentence, [" ".join(lines)]) or self.adds_to(sentence, known):
+                return False
+            # It is compared with the lines that it follows closely. The rest of it is the model's own synthesis.
+            terms = _terms(sentence)
+            close = [n for n in everything if len(terms & self.terms[n]) > 1 and overlap(terms, self.terms[n]) >= 0.4]
+            wrong = misreads(sentence, "overview", [self.told(n) for n in close])
+            return not wrong and not self.closes_open_work(sentence, "overview", everything)
+
+        kept = list(filter(holds, sentences(claim.text)[:MOST_OVERVIEW_SENTENCES]))
+        text = (" " if language_of(claim.text) == "en" else "").join(kept)
         cited = self.citations(claim._replace(text=text)) or [n for n, like in enumerate(self.likeness(text)) if like]
         return self.made("overview", text, cited) if kept and any(self.likeness(text)) else None
+
+    def told(self, n: int) -> str:
+        """A line with its status in words, since "not set up yet" is true of an open task "set up"."""
+        item = self.items[n]
+        return f"yet to {item.text}" if item.kind in (*_NOT_DONE, "dropped") else item.text
+
+    def own_words(self, n: int) -> Point | None:
+        """What stands in for a point in doubt: the user's sentence, or the point that a day's summary has."""
+        item = self.items[n]
+        if item.quote:
+            return self.made(EXCERPT, item.quote, [n], item.quote)
+        is_point = item.kind and item.kind not in (*TASK_KINDS, "overview")
+        return self.made(item.kind, item.text, [n]) if is_point else None
+
+    def is_in_doubt(self, claim: Claim, cited: Sequence[int]) -> bool:
+        # "pg" spelled out, or "半小时" in minutes, cannot be told from invention.
+        if self.adds_to(claim.text, self.context(cited)):
+            return True
+        terms = _terms(claim.text)
+        lines = [n for n in self.around(cited) if n in cited or terms & self.terms[n]]
+        return misreads(claim.text, claim.kind, [self.told(n) for n in lines])
 
     def point(self, claim: Claim) -> Point | None:
         if claim.kind == "overview":
             return self.overview(claim)
+        # A translation may share no word with its line, so the model's own citation is all there is to go by.
+        given = [n for n in claim.cited if 0 <= n < len(self.items)]
         cited = self.citations(claim)
-        if not cited or self.closes_open_work(claim.text, claim.kind, cited):
+        translated = bool(cited or given) and _is_translated(claim.text, self.texts(cited or given))
+        if not (cited := cited or (given if translated else [])):
             return None
         likeness = self.likeness(claim.text)
         cited.sort(key=lambda n: -likeness[n])
-        if claim.kind != "opinion" and invents(claim.text, self.context(cited)):
-            # "pg" spelled out, or "半小时" in minutes, cannot be told from invention. The line itself is safe.
-            own = self.items[cited[0]]
-            return self.made(EXCERPT, own.quote, cited[:1], own.quote) if own.quote and claim.kind != "advice" else None
+        is_quoted = claim.kind == "opinion" and self.items[cited[0]].voice == "user"
+        if not is_quoted and (translated or self.is_in_doubt(claim, cited)):
+            return self.own_words(cited[0]) if claim.kind != "advice" else None
+        if self.closes_open_work(claim.text, claim.kind, cited):
+            return self.own_words(cited[0])
         voices = {self.items[n].voice for n in cited}
         said = [n for n in cited if self.items[n].voice == "user" and not is_question(self.items[n].text)]
         if claim.kind == "advice":
@@ -147,11 +197,11 @@ class Checker:
         if "user" not in voices or (
             claim.kind in ("opinion", "decision") and (not said or self.is_borrowed(claim, cited))
         ):
-            faithful = "steward" in voices and not invents(claim.text, self.context(cited))
+            faithful = "steward" in voices and not self.adds_to(claim.text, self.context(cited))
             return self.made("advice", claim.text, cited) if faithful else None
         quoted = next((n for n in said if self.items[n].quote), None)
         if claim.kind == "opinion":
-            if quoted is None or cue("advice").search(self.items[quoted].quote):
+            if quoted is None or is_someone_elses(self.items[quoted].quote):
                 return None
             return self.made("opinion", self.items[quoted].quote, [quoted], self.items[quoted].quote)
         quote = self.items[quoted].quote if claim.kind == "decision" and quoted is not None else ""
@@ -177,11 +227,11 @@ class Checker:
             return None
         subject, relation, value = parts
         everything = " ".join(item.text for item in self.items)
-        if not cue("myself").fullmatch(subject) and not overlap(content_terms(subject), content_terms(everything)):
+        if not cue("myself").fullmatch(subject) and not overlap(_terms(subject), _terms(everything)):
             return None
         for n in (n for n in claim.cited if 0 <= n < len(self.items)):
             item = self.items[n]
-            holds = squeeze(value) in squeeze(item.text) or overlap(content_terms(value), self.terms[n]) >= 0.6
+            holds = squeeze(value) in squeeze(item.text) or overlap(_terms(value), self.terms[n]) >= 0.6
             stated = says_something(item) and not item.kind and not is_question(item.text)
             if stated and holds and not invents(value, item.text):
                 adds = claim.kind == "also"

@@ -1,9 +1,9 @@
 """The one condenser: numbered lines in, checked points out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from assistant.digest.checks import FACT_KINDS, Checker, parse
+from assistant.digest.checks import FACT_KINDS, Checker, Claim, parse
 from assistant.digest.extractive import EXCERPT, TASK_KINDS, extract, weight
 from assistant.digest.material import Item, from_points, only_of_tasks
 from assistant.home import Home
@@ -22,6 +22,8 @@ SPARE_POINTS = 3
 class Condensed:
     points: list[Point] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    # The pairs of lines that the model takes for a change of mind.
+    changes: list[tuple[Item, Item]] = field(default_factory=list)
 
 
 def numbered(home: Home, items: Sequence[Item]) -> str:
@@ -46,12 +48,20 @@ class Condenser:
     most: int
     # None when no facts are wanted.
     known_facts: Sequence[str] | None = None
+    # Views from before a week, which only a change of mind may cite.
+    earlier: Sequence[Item] = ()
 
     def condense(self, items: Sequence[Item]) -> Condensed:
         """Raises ModelFailure, as "garbled" if nothing passed the checks."""
         if not items:
             return Condensed()
-        return self._within(items, self.home.settings.memory.context_tokens // 3, self.known_facts)
+        try:
+            return self._within(items, self.home.settings.memory.context_tokens // 3, self.known_facts)
+        except ModelFailure as failure:
+            # One earlier line that a provider refuses must not cost every later week its summary.
+            if failure.cause not in ("moderation", "overflow") or not self.earlier:
+                raise
+            return replace(self, earlier=()).condense(items)
 
     def _within(self, items: Sequence[Item], budget: int, known: Sequence[str] | None) -> Condensed:
         """Input too long for one call is split and merged, never cut."""
@@ -68,17 +78,21 @@ class Condenser:
             condensed = self._within(part, budget, known)
             found.points += condensed.points
             found.facts += condensed.facts
+            found.changes += condensed.changes
         points = [point for point in found.points if point.kind != "overview"] or found.points
         if sum(tokens(point.text) for point in points) * 3 > sum(tokens(item.text) for item in items) * 2:
             # It does not shrink, so another round would only cost more.
-            return Condensed(self._trimmed(found.points), found.facts)
+            return replace(found, points=self._trimmed(found.points))
         merged = from_points(points, dated=self.purpose in ("week", "month"))
-        return Condensed(self._within(merged, budget, None).points if merged else [], found.facts)
+        whole = self._within(merged, budget, None) if merged else Condensed()
+        return Condensed(whole.points, found.facts, found.changes + whole.changes)
 
     def _ask(self, items: Sequence[Item], known: Sequence[str] | None) -> Condensed:
         values = {"purpose": self.purpose, "most": self.most, "known_facts": known}
-        messages = self.home.prompts.ask("condense", numbered(self.home, items), **values)
-        for _ in range(ATTEMPTS):
+        heading = self.home.say("earlier_views")
+        earlier = [replace(item, label=heading, text=f"{item.day} {item.text}") for item in self.earlier]
+        messages = self.home.prompts.ask("condense", numbered(self.home, [*items, *earlier]), **values)
+        for attempt in range(1, ATTEMPTS + 1):
             try:
                 reply = self.model.complete(messages, self.purpose)
             except ModelFailure as failure:
@@ -86,15 +100,25 @@ class Condenser:
                     raise
                 why = failure
                 continue
-            checker, claims = Checker(items), list(parse(reply))
-            points = [p for claim in claims if claim.kind not in FACT_KINDS and (p := checker.point(claim))]
-            facts = [
-                f for claim in claims if claim.kind in FACT_KINDS and known is not None and (f := checker.fact(claim))
-            ]
-            if facts or any(point.kind != EXCERPT for point in points) or reply.strip("。. ").lower() == "none":
-                return Condensed(self._trimmed(self._filled(points, items)), facts)
+            found = self._checked(list(parse(reply)), items, wants_facts=known is not None)
+            # When all its wording is in doubt for the second time, the sentences that it chose still stand.
+            passed = [point for point in found.points if point.kind != EXCERPT or attempt == ATTEMPTS]
+            if passed or found.facts or found.changes or reply.strip("。. ").lower() == "none":
+                return replace(found, points=self._trimmed(self._filled(found.points, items)))
             why = ModelFailure("garbled", f"Nothing that {self.model.name} wrote passed the checks")
         raise why
+
+    def _checked(self, claims: Sequence[Claim], items: Sequence[Item], *, wants_facts: bool) -> Condensed:
+        checker, found, shown = Checker(items, self.earlier), Condensed(), [*items, *self.earlier]
+        for claim in claims:
+            cited = [n for n in claim.cited if 0 <= n < len(shown)]
+            if claim.kind in FACT_KINDS:
+                found.facts += filter(None, [checker.fact(claim)] if wants_facts else [])
+            elif claim.kind == "change" and self.purpose == "week":
+                found.changes += [(shown[cited[0]], shown[cited[1]])] if len(cited) == len(claim.cited) == 2 else []
+            elif not cited or min(cited) < len(items):
+                found.points += filter(None, [checker.point(claim)])
+        return found
 
     def _filled(self, points: list[Point], items: Sequence[Item]) -> list[Point]:
         """A reply that only restates tasks must not push out what the user wrote beside them."""

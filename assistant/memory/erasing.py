@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.store import digests, notes, plans, state, typed_boxes
+from assistant.store import changes, digests, facts, notes, plans, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Line, Note
 from assistant.store.sources import row_of
 from assistant.store.tables import EXTRACTIVE, Decision
 from assistant.text.terms import squeeze
+
+
+def drop_unsourced(db: Database) -> None:
+    """Facts and changes of mind go with the lines and the messages that they rest on."""
+    facts.drop_unsourced(db)
+    changes.drop_unsourced(db)
 
 
 def erase_note(db: Database, note: Note, *, keep_summaries: bool = False) -> None:

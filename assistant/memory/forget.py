@@ -9,11 +9,10 @@ from itertools import groupby
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
-from assistant.memory.erasing import erase_note
+from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.memory.facts import Known
 from assistant.store import backups, chats, digests, notes, plans, state, typed_boxes
 from assistant.store.database import Database
-from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
 from assistant.store.tables import Conversation, Decision, Forgotten, Message, Page

@@ -10,6 +10,7 @@ from functools import cached_property
 from assistant.digest.changes_of_mind import changes_of_mind
 from assistant.digest.material import only_of_tasks, stands_for
 from assistant.digest.summaries import Summaries, is_from_chat
+from assistant.pages.changes import change_line, replaced_mark
 from assistant.pages.chart import chart
 from assistant.pages.page import Draft, Line, links, wikilink
 from assistant.periods import DAY, Period
@@ -191,11 +192,14 @@ class SummaryPage:
             text = self.say("quote", text=text)
         elif labelled and point.kind in _LABELLED:
             text = f"**{self.say('kind_' + point.kind)}**{self.say('colon')}{text}"
+        text += replaced_mark(self.summaries, point) if self.period.kind != "day" else ""
         return Line(f"- {text}{self.point_links(point)}", stands_for(point))
 
     def add_points(self) -> None:
         changes = changes_of_mind(self.summaries, self.period) if self.period.kind != "day" else []
-        quoted = {item.text for change in changes for item in change}
+        quoted = {item.text for change in changes for item in change} - {
+            p.text for p in self.points if p.kind == "decision"
+        }
         # A task's own line is on the page already, with its status from the ledger.
         points = [p for p in self.points if p.kind != "overview" and p.text not in quoted and not only_of_tasks(p)]
         labelled = self.summaries.generator(self.period) != EXTRACTIVE
@@ -206,15 +210,7 @@ class SummaryPage:
             ("opinions", opinions),
         ):
             self.page.section(self.say(heading), [self.point(p, labelled or p.kind != "excerpt") for p in chosen])
-        lines = []
-        for change in changes:
-            sides = (
-                self.say("quote", text=escape(clip(item.text, 100)))
-                + self.source_links(item.sources, short_date(self.home.settings.language, item.day))
-                for item in change
-            )
-            lines.append(Line(f"- {' → '.join(sides)}", (f"change {change.later.sources[0]}",)))
-        self.page.section(self.say("changes"), lines)
+        self.page.section(self.say("changes"), [change_line(self.home, pair, self.source_links) for pair in changes])
 
     def navigation(self) -> str:
         period, days = self.period, self.days

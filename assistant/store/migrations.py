@@ -112,6 +112,10 @@ STEPS: list[str] = [
         stamp TEXT NOT NULL, hash TEXT NOT NULL, missing_since TEXT
     ) WITHOUT ROWID;
     ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
+    CREATE TABLE change (
+        id INTEGER PRIMARY KEY, earlier TEXT NOT NULL, earlier_day DATE NOT NULL, later TEXT NOT NULL,
+        later_day DATE NOT NULL, seal TEXT NOT NULL
+    );
     ALTER TABLE fact ADD COLUMN deleted DATE;
     ALTER TABLE page ADD COLUMN deleted_lines TEXT NOT NULL DEFAULT '[]';
 

@@ -173,6 +173,18 @@ class Digest(SQLModel, table=True):
     inputs: list[str] = _json(list[str])
 
 
+class Change(SQLModel, table=True):
+    """A change of mind: the sources of two sentences."""
+
+    id: int = _row_id()
+    earlier: str
+    earlier_day: date
+    later: str
+    later_day: date
+    # A fingerprint of both, since a source may name another sentence once notes are read differently.
+    seal: str
+
+
 class Plan(SQLModel, table=True):
     day: date = Field(primary_key=True)
     items: list[PlanItem] = _json(list[PlanItem])

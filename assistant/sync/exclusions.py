@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from datetime import date
 
 from assistant.home import Home
-from assistant.memory.erasing import erase_note
+from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.store import notes, state
 from assistant.store.database import Database
 from assistant.store.excluded import ExcludedNote
-from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.text.fingerprint import fingerprint
 from assistant.vault.exclusions import places_above

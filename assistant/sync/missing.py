@@ -3,7 +3,7 @@
 from datetime import date
 
 from assistant.home import Home
-from assistant.memory.erasing import erase_note
+from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.periods import DAY
 from assistant.store import facts, notes, state
 from assistant.sync.clock import note_reading, settled_day
@@ -30,7 +30,7 @@ def erase_expired(home: Home) -> None:
                 erase_note(home.db, note, keep_summaries=True)
         notes.drop_kept_days(home.db, first)
         facts.erase_deleted(home.db, first)
-        facts.drop_unsourced(home.db)
+        drop_unsourced(home.db)
 
 
 def confirm(home: Home) -> None:

@@ -9,9 +9,9 @@ from functools import partial
 
 from assistant.errors import StewardError
 from assistant.home import Home
+from assistant.memory.erasing import drop_unsourced
 from assistant.store import digests, excluded, notes, state
 from assistant.store.excluded import ExcludedNote
-from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.sync import clock, exclusions, missing, upgrade
 from assistant.sync.changed_notes import find_changes, refuse_mass_deletion

@@ -1,0 +1,69 @@
+"""A sentence as clauses, in a form in which two wordings can be compared."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from assistant.text.chinese import simplified
+from assistant.text.language import HAN, cue, pattern, word_list
+from assistant.text.terms import fold, pairs, stem, word_forms
+
+_BREAK = re.compile(rf"[。;!?()—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)| - |(?={pattern('clause_start')})")
+_RUN = re.compile(rf"([{HAN}]+)|([^\W\d_{HAN}][^\W_{HAN}]*)")
+_STOP = frozenset(word_list("stop", "en"))
+_PARTICLES = re.compile("|".join(word_list("particles", "zh")))
+
+
+def comparable(text: str) -> str:
+    return simplified(fold(text)).replace("’", "'")
+
+
+def _root(word: str) -> str:
+    """The same for run, running and ran, and for try and tried."""
+    word = re.sub(r"(?<=..)ie[sd]$", "y", word_forms(word)[0])
+    return re.sub(r"(.)\1$", r"\1", stem(word))
+
+
+def words(text: str) -> list[str]:
+    """In order. Chinese gives pairs of characters, read across particles so that 写了报告 matches 写报告."""
+    found = []
+    for han, word in _RUN.findall(_PARTICLES.sub("", text)):
+        if han:
+            found += pairs(han) or [han]
+        elif word not in _STOP:
+            found.append(_root(word))
+    return found
+
+
+def first_word(text: str) -> str:
+    """What a negation or an intention before this text is about."""
+    return next(iter(words(cue("light_words").sub("", text)) or words(text)), "")
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+
+    @cached_property
+    def terms(self) -> set[str]:
+        # Without its negations, 连不上 matches 连上.
+        return set(words(cue("negation").sub("", self.text)))
+
+    def has(self, *cues: str) -> bool:
+        return any(cue(name).search(self.text) for name in cues)
+
+    def holds(self, word: str) -> bool:
+        return word in self.terms or (len(word) == 1 and not word.isascii() and word in self.text)
+
+    def closest(self, others: Sequence["Clause"]) -> list["Clause"]:
+        """Those that share the most with it. Single characters decide only between equals."""
+        characters = {char for term in self.terms if not term.isascii() for char in term}
+        shares = [len(self.terms & other.terms) + 0.3 * len(characters & set(other.text)) for other in others]
+        most = max(shares, default=0)
+        return [other for other, share in zip(others, shares, strict=True) if share == most > 0.5]
+
+
+@lru_cache(maxsize=256)
+def clauses(text: str) -> tuple[Clause, ...]:
+    return tuple(Clause(part.strip()) for part in _BREAK.split(comparable(text)) if part.strip())
