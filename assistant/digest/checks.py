@@ -125,7 +125,8 @@ class Checker:
     def closes_open_work(self, text: str, kind: str, cited: Sequence[int]) -> bool:
         text = simplified(text)
         for clause in filter(None, _CLAUSE.split(text)):
-            outright = claims_done(clause)
+            # 先写完报告 names the end of a plan, and does not say that it was reached.
+            outright = claims_done(clause) and (kind not in ("plan", "decision") or cue("already").search(clause))
             if outright or (kind == "progress" and not cue("unfinished").search(text)):
                 likeness = self.likeness(clause)
                 rivals = [n for n, item in enumerate(self.items) if n in cited or (item.kind and likeness[n] >= 0.5)]

@@ -10,7 +10,7 @@ from assistant.digest.misreading.clauses import clauses
 from assistant.digest.misreading.names import swaps_a_name
 from assistant.digest.misreading.negation import flips
 from assistant.digest.misreading.numbers import misplaces_a_number
-from assistant.digest.misreading.plans import makes_done
+from assistant.digest.misreading.plans import makes_decided, makes_done
 from assistant.digest.misreading.speakers import takes_over
 
 
@@ -24,5 +24,6 @@ def misreads(text: str, kind: str, lines: Sequence[str]) -> bool:
         or misplaces_a_number(point, source)
         or takes_over(point, kind, lines)
         or makes_done(point, kind, source)
+        or makes_decided(point, kind, source)
         or swaps_a_name(text, " ".join(lines))
     )

@@ -11,17 +11,24 @@ from assistant.text.terms import fold, pairs, stem, word_forms
 
 _BREAK = re.compile(rf"[。;!?()—]|(?<!\d)[,:]|[,:](?!\d)|\.(?!\w)| - |(?={pattern('clause_start')})")
 _RUN = re.compile(rf"([{HAN}]+)|([^\W\d_{HAN}][^\W_{HAN}]*)")
-_STOP = frozenset(word_list("stop", "en"))
+_MAY_BE_VERB = re.compile(r"(?<!\bthe )(?<!\ba )(?<!\ban )(?<!\bmy )\b[a-z]{3,}")
+_STOP = frozenset(word_list("stop", "en") + word_list("particles", "en"))
 _PARTICLES = re.compile("|".join(word_list("particles", "zh")))
+
+_PRESENT = {form: group.split("/")[0] for group in word_list("past_forms", "en") for form in group.split("/")}
 
 
 def comparable(text: str) -> str:
     return simplified(fold(text)).replace("’", "'")
 
 
+def _present(word: str) -> str:
+    return _PRESENT.get(word) or word_forms(word)[0]
+
+
 def _root(word: str) -> str:
     """The same for run, running and ran, and for try and tried."""
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word_forms(word)[0])
+    word = re.sub(r"(?<=..)ie[sd]$", "y", _present(word))
     return re.sub(r"(.)\1$", r"\1", stem(word))
 
 
@@ -49,6 +56,12 @@ class Clause:
     def terms(self) -> set[str]:
         # Without its negations, 连不上 matches 连上.
         return set(words(cue("negation").sub("", self.text)))
+
+    @cached_property
+    def past_verbs(self) -> list[str]:
+        return [
+            word for word in _MAY_BE_VERB.findall(self.text) if re.search("[^e]ed$", word) or _present(word) != word
+        ]
 
     def has(self, *cues: str) -> bool:
         return any(cue(name).search(self.text) for name in cues)

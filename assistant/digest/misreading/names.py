@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from assistant.digest.misreading.clauses import comparable
+from assistant.digest.misreading.clauses import comparable, words
 from assistant.text.chinese import simplified
 from assistant.text.language import HAN, cue, word_list
 from assistant.text.terms import stem
@@ -18,6 +18,8 @@ _CHINESE_NAME = re.compile(
     rf"|(?<=[老小阿])(?<![缩大变最较更减]小){_SURNAME}|{_SURNAME}(?=(?:{_TITLE}))"
 )
 _PERSON = re.compile(rf"{_SURNAME}[{HAN}]{{1,2}}")
+_COMPANION = re.compile(rf"(?:^|[和跟与同找给向托请约问帮由是，])({_SURNAME}[{HAN}])")
+_ORGANISATION = re.compile(rf"([{HAN}]{{2}})({'|'.join(word_list('organisations', 'zh'))})")
 # The characters of everyday verbs and of a summary's own vocabulary.
 ORDINARY = frozenset("".join(word_list("ordinary", "zh")))
 
@@ -63,10 +65,30 @@ def _swaps_characters(text: str, source: str) -> bool:
     return False
 
 
+def _has_own_person(text: str, other: str) -> bool:
+    """Many surnames are ordinary words too, so this tells only when each text has a person that the other lacks."""
+    return any(name[0] not in other and not ORDINARY.issuperset(name) for name in _COMPANION.findall(text))
+
+
+def _swaps_an_organisation(text: str, source: str) -> bool:
+    known = _ORGANISATION.findall(source)
+    return any(
+        name not in source and other not in text and set(name).isdisjoint(other)
+        for name, kind in _ORGANISATION.findall(text)
+        for other, same in known
+        if kind == same and not ORDINARY.issuperset(name + other)
+    )
+
+
 def _swaps_the_subject(text: str, source: str) -> bool:
     """A sentence's first word has a capital anyway, so it is a name if it stands where the source has one."""
     opening = re.match(r"([A-Z][a-z]+)(?:['’]s)? ([a-z]+)", text)
-    if not opening or stem(opening[1].lower()) in source.lower() or opening[1].endswith(("ed", "ing")):
+    if (
+        not opening
+        or not words(opening[1].lower())
+        or stem(opening[1].lower()) in source.lower()
+        or opening[1].endswith(("ed", "ing"))
+    ):
         return False
     is_verb = re.search("(?:ed|s)$", opening[2]) or cue("reporting").fullmatch(opening[2])
     subjects = re.findall(rf"\b([A-Z][a-z]+)(?:['’]s)? {stem(opening[2])}", source) if is_verb else []
@@ -76,4 +98,6 @@ def _swaps_the_subject(text: str, source: str) -> bool:
 def swaps_a_name(text: str, source: str) -> bool:
     if not _HAN.search(text):
         return _swaps_the_subject(text, source)
-    return _swaps_characters(*("".join(simplified(some).split()) for some in (text, source)))
+    text, source = ("".join(simplified(some).split()) for some in (text, source))
+    swaps_a_person = _has_own_person(text, source) and _has_own_person(source, text)
+    return swaps_a_person or _swaps_an_organisation(text, source) or _swaps_characters(text, source)

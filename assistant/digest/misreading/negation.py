@@ -49,9 +49,10 @@ def _is_plain_yes(text: Sequence[Clause], other: Sequence[Clause]) -> bool:
 def _loses_a_denial(text: Sequence[Clause], other: Sequence[Clause]) -> bool:
     """Whether the other text affirms the very word that this one denies."""
     for clause in text:
-        for head in (head for denial in _denials(clause) for head in denial.heads):
+        for head, scope in ((head, denial.scope) for denial in _denials(clause) for head in denial.heads):
             # "Tried the index, but it did not help" denies it in a clause of its own.
-            if any(_says_no(near, [clause]) for near in clause.closest(other)):
+            about_it = [*clause.closest(other), *(near for near in other if near.terms & scope)]
+            if any(_says_no(near, [clause]) for near in about_it):
                 continue
             denied_only = not any(rival.holds(head) and not _says_no(rival, other) for rival in text)
             for twin in (twin for twin in other if twin.holds(head) and not _says_no(twin, [clause])):
@@ -73,7 +74,9 @@ def _affirms(point: Sequence[Clause], source: Sequence[Clause]) -> bool:
         # "It failed at first, and works now" may well be told as a success.
         ends_well = any(other.has("success", "finished") and not _says_no(other, point) for other in source)
         succeeds = clause.has("success", "finished") and not ends_well and not refusal
-        if clause.terms & denied or (succeeds and (denied or twin.has("failure"))):
+        # New words may carry the "no" themselves: 全勤 for 没缺过课.
+        repeats = clause.terms & denied and len(clause.terms & twin.terms) >= 0.6 * len(clause.terms)
+        if repeats or (succeeds and (denied or twin.has("failure"))):
             return True
     return False
 

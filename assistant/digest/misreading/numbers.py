@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.digest.misreading.clauses import Clause, comparable, words
@@ -73,7 +74,7 @@ def _counts(match: re.Match[str]) -> bool:
         return True
     before, after = match.string[: match.start()], match.string[match.end() :]
     if match["english"]:
-        return match[0] not in ("one", "first", "second", "once")
+        return match[0] not in ("one", "both", "first", "second", "once")
     if before.endswith(("第", "周", "星期", "礼拜")):
         return match[0] != "一" or not before.endswith("第")
     is_measured = cue("measure_word").match(after) or _UNIT.match(after)
@@ -85,19 +86,26 @@ def has_new_number(text: str, source: str) -> bool:
     known = {_value(match) for match in _NUMBER.finditer(source)}
     # The parts of a date or a version, and each end of 两三天.
     known |= {float(part) for part in re.findall(r"\d{1,30}", source)} | {_DIGITS.get(char, 0) for char in source} - {0}
+    known |= {0, *(hour + 12 for hour in known)} if cue("afternoon").search(source) else set()
     return any(_counts(match) and _value(match) not in known for match in _NUMBER.finditer(comparable(text)))
+
+
+def _is_in_a_name(match: re.Match[str]) -> bool:
+    """Q2, p99, v3."""
+    return bool(re.match("[a-z]", match.string[match.start() - 1 : match.start()]))
 
 
 def _numbers(text: Sequence[Clause]) -> Iterator[_Number]:
     for part in (part for clause in text for part in _PARTS.split(clause.text)):
-        found = [match for match in _NUMBER.finditer(part) if _counts(match)]
+        found = [match for match in _NUMBER.finditer(part) if _counts(match) and not _is_in_a_name(match)]
         for n, match in enumerate(found):
             before = part[found[n - 1].end() if n else 0 : match.start()]
             after = part[match.end() : found[n + 1].start() if n + 1 < len(found) else None]
-            near: dict[str, float] = {}
-            for side in (words(before)[::-1], words(after)):
-                near |= {word: max(1 / place, near.get(word, 0)) for place, word in enumerate(side[:5], 1)}
             unit = _UNIT.match(after)
+            near: dict[str, float] = {}
+            for side in (words(before)[::-1], words(after[unit.end() if unit else 0 :])):
+                # A lone character is mostly a measure word, which the other numbers have too.
+                near |= {w: max(1 / place, near.get(w, 0)) for place, w in enumerate(side[:5], 1) if len(w) > 1}
             leads_on = n + 1 < len(found) and _AFTER.search(after) and len(after) < 12
             role = "after" if _AFTER.search(before) else "before" if leads_on or _BEFORE.search(before) else ""
             yield _Number(_value(match), _UNITS[unit[1]] if unit else "", role, near)
@@ -123,7 +131,23 @@ def _is_misplaced(number: _Number, source: Sequence[_Number]) -> bool:
     return max(map(affinity, rivals), default=0) > max(map(affinity, same)) + 0.2
 
 
+def _runs_backwards(numbers: Sequence[_Number], source: Sequence[_Number]) -> bool:
+    """Where the source has no "from" or "to", it gives the earlier number first."""
+    unmarked = [number.value for number in source if not number.side]
+    return any(
+        (first.side, second.side) == ("before", "after")
+        and unmarked.count(first.value) == unmarked.count(second.value) == 1
+        and unmarked.index(first.value) > unmarked.index(second.value)
+        for first, second in pairwise(numbers)
+    )
+
+
 def misplaces_a_number(point: Sequence[Clause], source: Sequence[Clause]) -> bool:
     numbers = list(_numbers(point))
     known = list(_numbers(source)) if numbers else []
-    return any(_is_misplaced(number, known) for number in numbers)
+    # A number that has kept its unit is where it belongs, and no rival for the others' words.
+    placed = {(number.value, number.unit) for number in numbers if number.unit}
+    return _runs_backwards(numbers, known) or any(
+        _is_misplaced(n, [k for k in known if n.unit or k.value == n.value or (k.value, k.unit) not in placed])
+        for n in numbers
+    )

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from assistant.digest.misreading.clauses import Clause, clauses
+from assistant.digest.misreading.clauses import Clause, clauses, words
 from assistant.text.language import cue, pattern
 
-_OWN_KINDS = ("decision", "plan", "opinion")
 _SUBJECT = re.compile(rf"(?:{pattern('opening')}| )*")
+
+_TITLE_DOT = re.compile(r"\b(Dr|Prof|Mrs?|Ms)\.")
+# A name in Latin letters that does something.
+_NAMED = re.compile(r"(?:\b(?:Dr|Prof|Mrs?|Ms) |(?<=[a-z,] ))(?<!the )(?<!with )[A-Z][a-z]+ (?=would|[a-z]{3,}ed\b)")
 
 
 def _is_anothers(clause: Clause) -> bool:
@@ -15,11 +18,9 @@ def _is_anothers(clause: Clause) -> bool:
     text = _SUBJECT.sub("", clause.text, count=1)
     if clause.has("hearsay"):
         return True
-    if clause.has("together"):
-        return False
     if (said := cue("reporting").search(text)) and (speaker := text[: said.start()].strip()):
         return not cue("i_myself").match(speaker) or bool(cue("person").search(speaker))
-    return bool(cue("person").match(text)) and not cue("i_myself").match(cue("person").sub("", text, count=1))
+    return bool(cue("person").match(text)) and not clause.has("together")
 
 
 def _voices(line: str) -> tuple[list[Clause], list[Clause]]:
@@ -27,10 +28,10 @@ def _voices(line: str) -> tuple[list[Clause], list[Clause]]:
     own: list[Clause] = []
     others: list[Clause] = []
     speaker = own
-    for clause in clauses(line):
+    for clause in clauses(_NAMED.sub(r", someone \g<0>", _TITLE_DOT.sub(r"\1", line))):
         if _is_anothers(clause):
             speaker = others
-        elif clause.has("adoption") or (clause.has("i_myself") and not clause.has("told_to")):
+        elif clause.has("adoption", "acceptance") or (clause.has("i_myself") and not clause.has("told_to")):
             speaker = own
         speaker.append(clause)
     return own, others
@@ -41,20 +42,33 @@ def is_someone_elses(sentence: str) -> bool:
     return bool(others) and not own
 
 
+def _adopts(clause: Clause, others: Sequence[Clause]) -> bool:
+    """Whether the user takes the advice, and does not merely decide something else beside it."""
+    if clause.has("negation", "refusal", "doubt"):
+        return False
+    rest = set(words(cue("adoption").sub(" ", clause.text)))
+    is_about_it = len(rest) <= 2 or any(rest & other.terms for other in others)
+    return clause.has("acceptance") or (clause.has("adoption") and is_about_it)
+
+
 def takes_over(point: Sequence[Clause], kind: str, lines: Sequence[str]) -> bool:
     voices = [_voices(line) for line in lines]
     own, others = ([clause for voice in voices for clause in voice[n]] for n in (0, 1))
     borrowed = [c for c in point if (closest := c.closest(own + others)) and all(twin in others for twin in closest)]
-    if not borrowed:
+    if not borrowed or any(_adopts(clause, others) for clause in own):
         return False
-    declines = [clause for clause in own if clause.has("negation", "refusal", "doubt")]
-    if any(clause.has("adoption") and not clause.has("doubt") and clause not in declines for clause in own):
+    # Another's words may be the reason for a decision that is the user's own.
+    if any(twin.has("adoption", "decision") for c in point for twin in c.closest(own + others) if twin in own):
         return False
-    if declines and any(clause.has("negation", "refusal", "doubt") for clause in point):
+    if all(any(clause.has("negation", "refusal", "doubt") for clause in text) for text in (own, point)):
         return False
-    credited = any(_is_anothers(clause) or clause.has("reporting", "person") for clause in point)
-    decides = any(clause.has("adoption") and not _is_anothers(clause) and not clause.has("doubt") for clause in point)
-    if kind == "decision" or decides:
+    if any(c.has("adoption", "acceptance") and not c.has("doubt") and not _is_anothers(c) for c in borrowed):
+        return True
+    if kind == "decision":
         # "Decided: my flatmate is moving out" is labelled badly, but says who.
-        return decides or not any(map(_is_anothers, point)) or any(clause.has("reporting") for clause in others)
-    return not credited and (kind in _OWN_KINDS or kind == "progress")
+        return not (any(map(_is_anothers, point)) and any(clause.has("adoption") for clause in others))
+    if any(_is_anothers(clause) or clause.has("reporting", "person") for clause in point):
+        return False
+    theirs = {term for clause in others for term in clause.terms}
+    is_their_deed = kind == "progress" and any(len(c.terms & theirs) * 2 >= len(c.terms) for c in borrowed)
+    return kind in ("plan", "opinion") or is_their_deed or any(c.has("i_myself", "should") for c in borrowed)
