@@ -87,7 +87,7 @@ def earlier_views(summaries: Summaries, week: Period, items: Sequence[Item]) -> 
 
 
 def _is_about_the_writer(statement: Item) -> bool:
-    """ "The period no longer depends on the length" takes back nothing of the writer's."""
+    """A study note may say "no longer" too, and takes back nothing of the writer's."""
     return statement.kind in _VIEWS or bool(cue("first_person").search(statement.text))
 
 
