@@ -15,7 +15,7 @@ from assistant.periods import day_of
 from assistant.settings import Settings, Vault, check_settings, read_config
 from assistant.store import excluded, state
 from assistant.store.database import Database
-from assistant.text.dates import short_date
+from assistant.text.dates import short_date, weekday_name
 from assistant.text.language import choose, say_in
 from assistant.vault.exclusions import Exclusions
 
@@ -99,6 +99,9 @@ class Home:
         language = self.settings.language
         shown = {key: short_date(language, v) if isinstance(v, date) else v for key, v in values.items()}
         return say_in(language, phrase, **shown)
+
+    def long_day(self, day: date) -> str:
+        return self.say("day_title", date=day, weekday=weekday_name(self.settings.language, day))
 
     def page_path(self, name: str) -> str:
         return f"{self.settings.vault.folder}/{name}"

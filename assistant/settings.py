@@ -113,6 +113,12 @@ class Model(Section):
         return self.base_url or str(PROVIDERS.get(self.provider, {}).get("base_url", ""))
 
 
+class Chat(Model):
+    tools: bool = Field(
+        default=True, description="Let the model call tools. If not, it changes tasks by @steward lines."
+    )
+
+
 class Memory(Section):
     mode: Literal["summary_buffer", "buffer", "window", "summary"] = Field(
         default="summary_buffer",
@@ -157,7 +163,7 @@ class Settings(BaseSettings):
     )
     daily_token_cap: int = Field(default=200_000, ge=0, description="Background tokens a day, reasoning included.")
     vault: Vault
-    chat: Model = Field(default=Model(), description="Nothing leaves this machine until a model is named here.")
+    chat: Chat = Field(default=Chat(), description="Nothing leaves this machine until a model is named here.")
     summary: Model = Field(default=Model(), description="The model for background work. By default, the chat model.")
     memory: Memory = Memory()
     style: Style = Style()
@@ -179,7 +185,7 @@ class Settings(BaseSettings):
         own: Model = getattr(self, role)
         if role == "summary" and own.address in ("", self.chat.address):
             # The key goes only where its owner sent it, and prices belong to one model.
-            inherited = self.chat.model_dump(exclude={"extra", "prices"} if own.model else {"extra"})
+            inherited = self.chat.model_dump(exclude={"extra", "tools", *(["prices"] if own.model else [])})
             own = Model(**inherited | {k: v for k, v in own.model_dump(exclude_unset=True).items() if v != ""})
         url = urlsplit(own.address)
         names = url.hostname or "", f"{url.hostname}:{url.port}"

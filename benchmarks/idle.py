@@ -12,7 +12,7 @@ from pathlib import Path
 
 from assistant.cli.new_home import set_up
 from assistant.home import Home
-from assistant.memory.prompt import build_prompt
+from assistant.memory.prompt import Question, build_prompt
 from assistant.pages import ticks
 from assistant.store import notes
 from benchmarks.measure import STEWARD, figure
@@ -50,7 +50,7 @@ def seconds_to_prompt(home: Home, sentence: str) -> float:
         note.write(f"{sentence}\n\n")
     while time.perf_counter() - began < 600:
         stored = any(line.text == sentence for line, _ in notes.written_on(home.db, home.today()))
-        if stored and sentence in build_prompt(home, None, "").messages[-1]["content"]:
+        if stored and sentence in build_prompt(home, None, Question("")).messages[-1]["content"]:
             break
         time.sleep(0.05)
     return time.perf_counter() - began

@@ -23,6 +23,7 @@ from benchmarks.stand_in import workshop
 from benchmarks.twins import Harm, Twins
 from jobs.run import run
 from tests.server import Request, Server, faithful
+from tests.talk import words
 
 DAYS_A_HOME, TURNS = 10, 12
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -32,7 +33,7 @@ Work = Callable[[Path, datetime, list[str], Connection], None]
 def chat(folder: Path, now: datetime, texts: list[str], parent: Connection) -> None:
     with closing(Chat(Home(folder, lambda: now))) as session:
         for text in texts:
-            parent.send("".join(session.send(text)))
+            parent.send(words(session.send(text)))
 
 
 def one_run(folder: Path, now: datetime, texts: list[str], parent: Connection) -> None:

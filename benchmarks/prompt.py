@@ -14,6 +14,7 @@ from assistant.importers.saving import import_chats
 from benchmarks.measure import figure, percentile
 from benchmarks.synthetic import Prose, write_chats, write_vault
 from tests.server import Server
+from tests.talk import prompt
 from tests.world import World
 
 TURNS = 200
@@ -40,7 +41,7 @@ def time_prompts(world: World) -> list[float]:
                 chat.new_topic()
             text = ("上周三" if turn % 5 == 0 else "") + prose.paragraph((1, 1, 2, 4, 11)[turn % 7 % 5])
             began = time.perf_counter()
-            chat.prompt(text)
+            prompt(world, text)
             times.append(1000 * (time.perf_counter() - began))
             list(chat.send(text))
             chat.upkeep.wait()

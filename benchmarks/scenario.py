@@ -20,8 +20,9 @@ from time_machine import travel
 from typer.testing import CliRunner
 
 import assistant.model.wire  # noqa: F401  (pydantic cannot define a model while time is frozen)
-from assistant.chat.turn import preview_prompt
+from assistant.chat.context import preview_prompt
 from assistant.cli.main import app
+from assistant.memory.prompt import Question
 from assistant.periods import Period
 from assistant.sync.catch_up import catch_up
 from assistant.text.terms import squeeze
@@ -141,7 +142,7 @@ class Life:
         yield from (("the plan", text) for text in _BOX.findall(page))
         yield from (("the question", text) for text in re.findall(r"\[!question\] “(.*)”", page))
         closed = home.say("status_done"), home.say("status_dropped")
-        for _, text, details in _TASK_IN_PROMPT.findall(preview_prompt(home, "").messages[-1]["content"]):
+        for _, text, details in _TASK_IN_PROMPT.findall(preview_prompt(home, Question("")).messages[-1]["content"]):
             if not details.startswith(closed):
                 yield "the prompt", text
 

@@ -27,6 +27,10 @@ class Request:
         return self.messages[-1]["content"]
 
     @property
+    def results(self):
+        return [message["content"] for message in self.messages if message["role"] == "tool"]
+
+    @property
     def lines(self):
         """The condenser's numbered lines, by number."""
         return {int(n): text for n, text in re.findall(r"^\[(\d+)\] (.*)$", self.last, re.M)}
@@ -64,6 +68,21 @@ def streamed(text, finish="stop", usage=None, size=7):
     if usage:
         chunks.append(f"data: {json.dumps({'choices': [], 'usage': usage})}\n\n")
     return Raw([*chunks, "data: [DONE]\n\n"])
+
+
+def call(name, /, **arguments):
+    return {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+
+
+def calling(*calls, text="", finish="tool_calls", **first_delta):
+    """In OpenAI's shape: each call opens with its id and name, and its arguments follow in fragments."""
+    chunks = [event(text or None, **first_delta)]
+    for index, function in enumerate(calls):
+        opening = {"index": index, "id": f"call_{index}", "function": {"name": function["name"], "arguments": ""}}
+        pieces = (function["arguments"][n : n + 16] for n in range(0, len(function["arguments"]), 16))
+        fragments = [opening, *({"index": index, "function": {"arguments": piece}} for piece in pieces)]
+        chunks += [event(tool_calls=[fragment]) for fragment in fragments]
+    return Raw([*chunks, event(finish=finish), "data: [DONE]\n\n"])
 
 
 def error(status, message, **fields):

@@ -3,7 +3,10 @@
 import re
 import threading
 
-from assistant.chat.turn import preview_prompt
+from assistant.chat import tools
+from assistant.chat.context import preview_prompt
+from assistant.chat.events import Text
+from assistant.memory.prompt import Question
 from tests.server import faithful
 
 # Only ends a test that would otherwise hang.
@@ -28,7 +31,11 @@ def marks_in(*messages):
 
 
 def prompt(world, text="Go on"):
-    return preview_prompt(world.home, text)
+    return preview_prompt(world.home, Question(text, tools=tools.offered(world.home)))
+
+
+def words(events):
+    return "".join(event.text for event in events if isinstance(event, Text))
 
 
 def system(world):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from assistant.chat.turn import preview_prompt
+from assistant.chat.context import preview_prompt
+from assistant.memory.prompt import Question
 from assistant.planning.brain import brain
 
 NOTE = "Steward/Brain/Goals.md"
@@ -94,7 +95,7 @@ def test_a_brain_too_large_keeps_its_goals_and_limits_and_is_searched(world, ste
     goals = "".join(f"- Finish exercise sheet number {n} of the long course\n" for n in range(600))
     reading = "- The kiln must cool for nine hours\n"
     world.write(NOTE, f"## Goals\n{goals}## Reading\n{reading}## Limits\n- Bed by eleven\n")
-    prompt = preview_prompt(world.home, "How long does the kiln need?")
+    prompt = preview_prompt(world.home, Question("How long does the kiln need?"))
     system, turn = prompt.messages[0]["content"], prompt.messages[-1]["content"]
     assert ("sheet number 0 " in system, "Bed by eleven" in system, "nine hours" in system) == (True, True, False)
     assert "nine hours" in turn

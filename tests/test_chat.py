@@ -5,9 +5,9 @@ from contextlib import closing
 import pytest
 from rich.console import Console
 
+from assistant.chat.commands import COMMANDS
 from assistant.chat.turn import Chat
 from assistant.cli.screen import as_markdown
-from assistant.cli.slash import COMMANDS
 from assistant.memory import facts
 from tests.server import Raw, error, event, faithful
 from tests.talk import history

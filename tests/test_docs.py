@@ -7,8 +7,8 @@ import pytest
 from pydantic import BaseModel
 from typer.main import get_command
 
+from assistant.chat.commands import COMMANDS
 from assistant.cli.main import app
-from assistant.cli.slash import COMMANDS
 from assistant.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -8,7 +8,7 @@ import pytest
 
 from assistant.chat.turn import Chat
 from tests.server import error
-from tests.talk import PATIENCE, Held, history, lossless, marks, marks_in, prompt, said, system, turns, whole
+from tests.talk import PATIENCE, Held, history, lossless, marks, marks_in, prompt, said, system, turns, whole, words
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def test_replies_come_while_the_summariser_is_held(world, server, short):
             list(chat.send(said(first)))
             assert held.reached.wait(PATIENCE)
             for n in range(first + 1, last + 1):
-                assert "".join(chat.send(said(n))) == "Noted."
+                assert words(chat.send(said(n))) == "Noted."
             assert marks_in(*server.asked("chat")[-1].messages[1:]) == marks(1, last)
             held.release()
     assert digest_and_history(world) == (marks(1, 7), marks(8, 9))

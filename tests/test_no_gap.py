@@ -9,7 +9,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from assistant.chat.turn import Chat
 from assistant.home import Home
-from assistant.model.client import prompt_tokens
+from assistant.memory.prompt import Question, build_prompt
+from assistant.model.messages import prompt_tokens
 from tests.server import Raw, Server, error, event
 from tests.talk import PATIENCE, Held, lossless, marks_in, said
 from tests.world import World
@@ -139,7 +140,7 @@ class ADayOfChat(RuleBasedStateMachine):
     @invariant()
     def no_gap(self):
         for chat in self.terminals:
-            self.check(chat.prompt("Go on").messages)
+            self.check(build_prompt(chat.home, chat.conversation.id, Question("Go on")).messages)
 
     def teardown(self):
         self.summariser_turns("down")

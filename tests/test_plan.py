@@ -4,9 +4,10 @@ from datetime import date
 
 import pytest
 
-from assistant.pages.live import todays_plan
+from assistant.pages import live
 from assistant.periods import DAY
 from assistant.planning.brain import brain
+from assistant.planning.plan import make_plan, plan_for_today
 from assistant.planning.stage import opening, stage
 from assistant.tasks import decisions
 from tests.server import error
@@ -24,7 +25,9 @@ CHORES = [
 
 def plan(world, again=False):
     world.tasks()
-    return todays_plan(world.home, world.home.model("summary"), again=again)
+    make_plan(world.home, world.home.model("summary"), again=again)
+    live.refresh(world.home)
+    return plan_for_today(world.home)
 
 
 def texts(world, again=False):

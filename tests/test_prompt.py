@@ -6,7 +6,7 @@ import pytest
 
 from assistant.bundled import ROOT
 from assistant.memory import facts
-from assistant.model.client import prompt_tokens
+from assistant.model.messages import prompt_tokens
 from assistant.sync.catch_up import catch_up
 from tests.talk import marks, marks_in, prompt, said, system, turns, whole
 

@@ -19,7 +19,7 @@ import pytest
 
 from assistant.chat.turn import Chat
 from assistant.importers.saving import export_chats
-from assistant.model.client import prompt_tokens
+from assistant.model.messages import prompt_tokens
 from assistant.serve.attachments import unwrap
 from assistant.serve.guards import MAX_BODY_BYTES
 from assistant.serve.http import http_server

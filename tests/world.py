@@ -4,8 +4,10 @@ import os
 import re
 from contextlib import closing
 from datetime import date, datetime, timedelta
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
+from assistant.chat.events import Notice, Text
 from assistant.chat.turn import Chat
 from assistant.cli import config_file
 from assistant.cli.new_home import set_up
@@ -77,9 +79,10 @@ class World:
         """Chat, letting each fold finish. Returns the last reply."""
         with closing(Chat(self.home)) as chat:
             for text in texts:
-                list(chat.send(text))
+                events = list(chat.send(text))
                 chat.upkeep.wait()
-            return chat.reply
+        texts, notices = ([event.text for event in events if isinstance(event, kind)] for kind in (Text, Notice))
+        return SimpleNamespace(text="".join(texts), notices=notices)
 
     def files(self):
         """Every file in the vault, with what shows that it was written again."""

@@ -1,131 +1,102 @@
-"""Changes that the model proposes inside its reply, as `@steward` lines. Code decides whether they happen."""
+"""What a reply's text holds for the program, not for the user: `@steward` lines, and tool calls that leaked into it."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 
-from assistant.chat.said import day_moved_to, denies_done, denies_drop, words_about
-from assistant.errors import StewardError
-from assistant.home import Home
-from assistant.store import chats
-from assistant.store.tables import Decision, Message
-from assistant.tasks import decisions
-from assistant.tasks.ledger import ledger
-from assistant.text.dates import coming_day
-from assistant.text.language import language_of
-from assistant.text.terms import content_terms
+from assistant.model.messages import ToolCall
 
 MARK = "@steward"
-MOST_CHANGES = 8
-MESSAGES_BACK = 6
-_DRESSING = " \t\r`*->"
-_PROPOSAL = re.compile(rf"{MARK}[\s:：`*]+(done|drop|defer|add|topic)(?![a-z])[\s:：]*(.*?)(?={MARK}|$)", re.I)
-# A line of its own is meant for us, whatever the model has made up in it.
-_GARBLED = re.compile(rf"^[\s`*>-]*{MARK}[\s:：]+(\S+)(.*)", re.I)
-# The mark, or a beginning of it at the very end.
-_MAY_BEGIN = re.compile("|".join([MARK, *(rf"{MARK[:n]}\Z" for n in range(len(MARK)))]), re.I)
-_FENCE = re.compile(r"\s*```\w*\s*")
-_ID = re.compile(r"[\W_]*([A-Za-z0-9]*)(.*)")
+# Up to three spaces and a bullet: four would be code, and ">" a quotation.
+_LEAD = re.compile(r" {0,3}(?:(?:[-*+]|\d{1,2}[.)]) +)?\**")
+_LINE = re.compile(rf"{MARK}[\s:：*]+(done|drop|defer|add|topic|[a-z]+)(?![a-z])[\s:：*]*(.*)", re.I)
+_FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)")
 _LAST_DAY = re.compile(r"[\s|]+(\d{4}-\d\d-\d\d)$")
+# DeepSeek's marker may follow text. Qwen's counts only where a line begins with it, since people write about it.
+_LEAK = re.compile(r"<[｜|‖]+ ?(?:DSML|tool.calls?.begin)|^\s*<tool_call>")
+_MAY_LEAK = re.compile(r"<(?:[｜|‖].{0,16})?\Z")
 
 
-@dataclass
-class Proposals:
-    # Each one's action and the rest of its line.
-    lines: list[tuple[str, str]] = field(default_factory=list)
-    # Whether part of the current line has been shown.
-    _begun: bool = False
-    # Blank lines and an opening fence wait for the next line: around a proposal, they go with it.
-    _waiting: str = ""
-    _fenced: bool = False
-    _hide_fence: bool = False
+def _as_call(verb: str, rest: str) -> ToolCall | None:
+    """None for a sentence that merely begins with the mark, such as "@steward lines are hidden"."""
+    if verb == "add":
+        text, *day = _LAST_DAY.split(rest)
+        name, arguments = "add_task", {"text": text, "planned": "".join(day)}
+    elif verb == "topic":
+        name, arguments = "new_topic", {"title": rest}
+    elif verb in ("done", "drop"):
+        name, arguments = "change_task", {"task": rest, "status": "done" if verb == "done" else "dropped"}
+    elif verb == "defer":
+        task, _, when = rest.partition(" ")
+        name, arguments = "change_task", {"task": task, "planned": when.strip(" []()") or "tomorrow"}
+    elif re.match(r"\W*[a-z]\d\w{2,}\b", rest, re.A):
+        name, arguments = f"{MARK} {verb}", {}
+    else:
+        return None
+    return ToolCall(name=name, arguments=json.dumps(arguments))
 
-    def take_out(self, pieces: Iterable[str]) -> Iterator[str]:
-        """The reply without its proposals. Text that may turn out to begin one is held back."""
-        held = ""
-        for piece in pieces:
-            *lines, held = (held + piece).split("\n")
-            yield from filter(None, (self._end_line(line, "\n") for line in lines))
-            safe = _MAY_BEGIN.split(held, 1)[0].rstrip(_DRESSING)
-            if safe.strip() and (self._begun or not _FENCE.fullmatch(held)):
-                yield self._shown(safe)
-                held, self._begun = held[len(safe) :], True
-        if last := self._end_line(held, "") or self._waiting.strip():
-            yield last
 
-    def _shown(self, text: str) -> str:
-        waiting, self._waiting, self._hide_fence = self._waiting, "", False
-        return waiting + text
+class LineReader:
+    """Passes a reply on as it streams. Only text that may yet turn out to be for the program is held back."""
 
-    def _end_line(self, line: str, end: str) -> str:
-        """What to show of the rest of a line."""
-        begun, self._begun = self._begun, False
-        if found := [*_PROPOSAL.finditer(line)] or [*_GARBLED.finditer("" if begun else line)]:
-            self.lines += [(match[1].lower(), match[2].strip(_DRESSING)) for match in found]
-            line = line[: found[0].start()].rstrip(_DRESSING)
-            if not begun and not line.strip():
-                self._hide_fence |= "```" in self._waiting
-                self._waiting = ""
-                return ""
-        elif not begun and _FENCE.fullmatch(line):
-            self._fenced = not self._fenced
-            if self._fenced:
-                self._waiting += line + end
-            if self._fenced or self._hide_fence:
-                self._hide_fence = False
-                return ""
-        elif not begun and not line.strip():
-            self._waiting += line + end
+    def __init__(self) -> None:
+        self.calls: list[ToolCall] = []
+        self.has_leaked = False
+        self._line, self._shown = "", 0
+        # Blank lines wait for the next line, so that a reply does not end in those before its @steward lines.
+        self._blank = ""
+        self._fence = ""
+
+    def take(self, piece: str) -> str:
+        """Returns what can be shown now."""
+        *ends, start = piece.split("\n")
+        return "".join(self._end_line(end, "\n") for end in ends) + self._go_on(start)
+
+    def finish(self) -> str:
+        return self._end_line("", "")
+
+    def _show(self, until: int) -> str:
+        if until <= self._shown:
             return ""
-        return self._shown(line + end)
+        text, self._blank, self._shown = self._blank + self._line[self._shown : until], "", until
+        return text
 
-    @property
-    def topic(self) -> str | None:
-        return next((text for action, text in self.lines if action == "topic"), None)
+    def _go_on(self, text: str) -> str:
+        if self.has_leaked:
+            return ""
+        self._line = line = self._line + text
+        if self._fence:
+            return self._show(len(line))
+        if leak := _LEAK.search(line, max(self._shown - 20, 0)):
+            self.has_leaked = True
+            return self._show(leak.start())
+        if not self._shown:
+            words = _words(line).lower()
+            may_be_lead = re.fullmatch(r"\s*(?:[-*+]|\d{1,2}[.)]?)?\s*", line)
+            if may_be_lead or MARK.startswith(words[: len(MARK)]) or "<tool_call>".startswith(line.lstrip()):
+                return ""
+        opening = _MAY_LEAK.search(line, self._shown)
+        return self._show(opening.start() if opening else len(line))
+
+    def _end_line(self, text: str, end: str) -> str:
+        shown = self._go_on(text)
+        line = self._line
+        if self.has_leaked:
+            return shown
+        found = None if self._fence else _LINE.fullmatch(_words(line).rstrip(" \t*"))
+        if found and (call := _as_call(found[1].lower(), found[2])):
+            self.calls.append(call)
+            self._blank = ""
+        elif line.strip() or self._fence:
+            self._line += end
+            shown += self._show(len(self._line))
+        else:
+            self._blank += line + end
+        if fence := _FENCE.fullmatch(line):
+            closes = fence[1].startswith(self._fence) and not fence[2].strip()
+            self._fence = fence[1] if not self._fence else "" if closes else self._fence
+        self._line, self._shown = "", 0
+        return shown
 
 
-def _was_spoken_of(home: Home, text: str, said: Message) -> bool:
-    """In the message, or in the turns before it, since "yes, add that" names nothing."""
-    near = chats.between(home.db, said.conversation_id, said.position - MESSAGES_BACK, said.position)
-    spoken = " ".join(message.content[:4000] for message in (*near, said))
-    return bool(content_terms(text) & content_terms(spoken)) or language_of(text) != language_of(said.content)
-
-
-def _apply(home: Home, action: str, argument: str, said: Message) -> Decision:
-    source, today, book = chats.message_source(said), home.today(), ledger(home)
-    if action == "add":
-        text, *day = _LAST_DAY.split(argument)
-        until = coming_day(day[0], today) if day else None
-        if text and not _was_spoken_of(home, text, said):
-            raise StewardError(f"you did not ask for {text[:60]!r}; /add adds it.")
-        return decisions.add(home, text, until=until, source=source, day=said.day)
-    if action not in ("done", "drop", "defer"):
-        raise StewardError(f"{action[:20]!r} is not a change that a task can take.")
-    _, id, when, _ = _ID.split(argument, 1)
-    if not (task := book.with_id(id.lower())):
-        raise StewardError(f"there is no task {argument[:20]!r}.")
-    words = words_about(said.content, task, book.live)
-    if not words:
-        raise StewardError(f"you spoke of another task than {task.text!r}; /{action} {task.id} changes it.")
-    if action == "done" and denies_done(words, task):
-        raise StewardError(f"you did not say that {task.text!r} is finished; /done {task.id} closes it.")
-    if action == "drop" and denies_drop(words):
-        raise StewardError(f"you did not give up {task.text!r}; /drop {task.id} drops it.")
-    until = None
-    if action == "defer":
-        # Models miscount weekdays, so a day that the user named beats the model's.
-        until = day_moved_to(words, today) or coming_day(when.strip(" []()") or "tomorrow", today)
-    return decisions.decide(home, action, task, until=until, source=source, day=said.day)
-
-
-def apply(home: Home, proposals: Proposals, said: Message) -> list[str]:
-    """Returns what to tell the user of each."""
-    wanted, told = [line for line in dict.fromkeys(proposals.lines) if line[0] != "topic"], []
-    for action, argument in wanted[:MOST_CHANGES]:
-        try:
-            told.append(decisions.describe(home, _apply(home, action, argument, said)))
-        except StewardError as error:
-            told.append(home.say("not_changed", why=error))
-    if more := len(wanted[MOST_CHANGES:]):
-        told.append(home.say("not_changed", why=f"{more} more, since one reply makes {MOST_CHANGES} changes at most."))
-    return told
+def _words(line: str) -> str:
+    return _LEAD.sub("", line, count=1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from assistant.cli.shared import AsJson, can_ask, open_home, show, show_json, tell
+from assistant.cli.shared import AsJson, can_ask, look, open_home, result_of, show, show_json, show_result, tell
 from assistant.errors import StewardError
 
 if TYPE_CHECKING:
@@ -16,19 +16,23 @@ def remember(
     text: Annotated[list[str], typer.Argument(help="A sentence, or: subject | relation | value")],
 ) -> None:
     """Tell the steward a fact."""
-    from assistant.memory import facts
-    from assistant.pages import live
+    from assistant.actions import facts
 
-    home = open_home(fresh=True)
-    fact = facts.remember(home, " ".join(text))
-    live.refresh_if_possible(home)
-    show(home.say("remembered", text=fact.text(home)))
+    show_result(result_of(facts.remember, text=" ".join(text)))
+
+
+def undo(as_json: AsJson = False) -> None:
+    """Reverse the last action, or all that the last reply did."""
+    from assistant.actions import undoing
+
+    show_result(result_of(undoing.undo), as_json)
 
 
 def forget_after_preview(home: "Home", target: str, *, yes: bool, hint: str) -> None:
     from assistant.job_bridge import jobs
     from assistant.memory.forget import preview
 
+    look(home)
     found = preview(home, target)
     show("\n".join(["To be erased, with the summaries made from it:", *(f"  {line}" for line in found.going)]))
     show("\n".join(["Out of reach:", *(f"  {line}" for line in found.beyond_reach)]))
@@ -43,7 +47,7 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
 ) -> None:
     """Erase a fact, a task, a message or a conversation."""
-    forget_after_preview(open_home(fresh=True), " ".join(what), yes=yes, hint="Add --yes to erase it.")
+    forget_after_preview(open_home(), " ".join(what), yes=yes, hint="Add --yes to erase it.")
 
 
 def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.")], as_json: AsJson = False) -> None:

@@ -51,12 +51,11 @@ def ask(
     with closing(Chat(home)) as session:
         if problem := session.look():
             tell(f"steward: {problem}")
-        pieces = session.send(f"{piped.rstrip()}\n\n{' '.join(text or [])}")
+        events = session.send(f"{piped.rstrip()}\n\n{' '.join(text or [])}")
         if as_json:
-            reply = "".join(pieces).strip()
-            show_json({"reply": reply, "notices": session.reply.notices, "conversation": session.conversation.name})
+            show_json(terminal.gathered(events) | {"conversation": session.conversation.name})
         else:
-            terminal.show_reply(session, pieces)
+            terminal.show_events(events)
 
 
 def _has_input() -> bool:

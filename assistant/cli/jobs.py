@@ -24,7 +24,7 @@ def run(
     options = jobs.run.Options(since=first, rebuild=rebuild, write=not dry_run)
     if dry_run:
         from assistant.cli.preview import Recorder, copy_of
-        from assistant.model.client import prompt_tokens
+        from assistant.model.messages import prompt_tokens
 
         recorder = Recorder()
         with copy_of(home) as copy:

@@ -29,7 +29,7 @@ def steward(
 for command in (
     *(setup.demo, setup.init, jobs.run, jobs.daemon, doors.chat, doors.ask, tasks.plan),
     *(reading.show, reading.search, reading.facts, reading.context, reading.status, reading.usage),
-    *(data.remember, data.forget, data.import_, data.export, data.backup, doors.serve, doors.mcp),
+    *(data.remember, data.undo, data.forget, data.import_, data.export, data.backup, doors.serve, doors.mcp),
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(tasks.app, name="tasks")

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from assistant.cli import shared
-from assistant.cli.shared import AsJson, open_home, show_json, tell
+from assistant.cli.shared import AsJson, open_home, result_of, show_markdown, show_result
 
 Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_default=False)]
 
@@ -17,12 +16,10 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a day's, a week's or a month's summary."""
-    from assistant.cli.report import show_summary, summary_page
-    from assistant.periods import Period
+    from assistant.actions import reading
 
-    home = open_home(fresh=True)
-    wanted = Period.parse(period, home.today())
-    return show_json(summary_page(home, wanted).as_json()) if as_json else show_summary(home, wanted)
+    result = result_of(reading.summaries, period=period)
+    return show_result(result, as_json) if as_json else show_markdown(result.text)
 
 
 def search(
@@ -31,13 +28,9 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search all chats, notes and summaries."""
-    from assistant.cli.report import hit_lines
-    from assistant.memory.recall import recall
+    from assistant.actions import reading
 
-    hits = recall(open_home(fresh=True), " ".join(query), budget)
-    if as_json:
-        return show_json([hit.as_json() for hit in hits])
-    return shared.show("\n".join(hit_lines(hits))) if hits else tell("Nothing was found.")
+    show_result(result_of(reading.search, query=" ".join(query), budget=budget), as_json, "no_hits")
 
 
 def facts(
@@ -45,27 +38,16 @@ def facts(
     as_json: AsJson = False,
 ) -> None:
     """List what the steward knows about you."""
-    from assistant.memory.facts import all_facts
-    from assistant.memory.facts import as_json as fact_json
+    from assistant.actions import facts
 
-    home = open_home(fresh=True)
-    known = [fact for fact in all_facts(home) if everything or not fact.until]
-    if as_json:
-        return show_json([fact_json(home, fact) for fact in known])
-    lines = [f"{f.id:<6}{f.first.day}  {f.text(home)}" + f"  (until {f.until})" * bool(f.until) for f in known]
-    return shared.show("\n".join(lines)) if lines else tell("No facts yet. `steward remember` adds one.")
+    show_result(result_of(facts.facts, all=everything), as_json, "no_facts")
 
 
 def context(text: Words = None, as_json: AsJson = False) -> None:
     """Show the prompt that a message would be sent with."""
-    from assistant.chat.turn import preview_prompt
-    from assistant.cli.report import size_lines
+    from assistant.chat.context import context
 
-    prompt = preview_prompt(open_home(fresh=True), " ".join(text or []))
-    if as_json:
-        return show_json(prompt.as_json())
-    shared.show("\n".join(f"===== {message['role']} =====\n{message['content']}\n" for message in prompt.messages))
-    return shared.show("\n".join(size_lines(prompt)))
+    show_result(result_of(context, write_pages=False, text=" ".join(text or [])), as_json)
 
 
 def status(
@@ -84,9 +66,8 @@ def usage(
     as_json: AsJson = False,
 ) -> None:
     """Show tokens and cost by day and purpose."""
-    from assistant.cli.report import usage_lines, usage_rows
-    from assistant.periods import DAY
+    from assistant.actions import usage
+    from assistant.actions.request import Request
 
-    home = open_home()
-    rows = usage_rows(home, home.today() - (days - 1) * DAY)
-    return show_json(rows) if as_json else shared.show("\n".join(usage_lines(rows)))
+    # It has nothing to do with the vault, so there is no catching up to do.
+    show_result(usage.usage(Request(open_home()), {"days": days}), as_json)

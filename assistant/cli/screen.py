@@ -16,8 +16,8 @@ from rich.markdown import Markdown
 from rich.segment import SegmentLines
 from rich.spinner import Spinner
 
+from assistant.chat.commands import COMMANDS
 from assistant.chat.turn import Chat
-from assistant.cli.slash import COMMANDS
 from assistant.memory import topics
 from assistant.store import chats
 from assistant.tasks.ledger import ledger

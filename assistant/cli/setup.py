@@ -20,7 +20,7 @@ def init(
 ) -> None:
     """Set up for your vault."""
     from assistant.cli.new_home import set_up
-    from assistant.cli.report import describe_vault
+    from assistant.cli.vault_report import describe_vault
     from assistant.settings import PROVIDERS
     from assistant.vault.survey import survey
 
@@ -57,8 +57,9 @@ def demo(
     from platformdirs import user_cache_path
 
     from assistant.cli.new_home import language_here, set_up_demo
-    from assistant.cli.report import show_summary
+    from assistant.cli.shared import show_markdown
     from assistant.job_bridge import jobs
+    from assistant.pages.plain_text import summary_text
     from assistant.periods import DAY, Period
 
     language = language or os.environ.get("STEWARD_LANGUAGE") or language_here()
@@ -71,7 +72,7 @@ def demo(
         jobs.run.run(home, None, progress=progress)
     yesterday = home.today() - DAY
     for period in (Period.day(yesterday), Period.week(yesterday)):
-        show_summary(home, period)
+        show_markdown(summary_text(home, period))
         show("")
     show(f"Open this folder as a vault in Obsidian: {home.vault}")
     show(f"To chat, name a model under [chat] in {home.config}, then run:")

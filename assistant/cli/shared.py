@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from assistant.actions.action import Action, Result
     from assistant.home import Home
     from assistant.sync.scan import Progress
 
@@ -27,17 +28,38 @@ def home_folder() -> Path:
     return Path(named).expanduser().absolute() if named else user_data_path("learning-steward", appauthor=False)
 
 
-def open_home(*, fresh: bool = False) -> "Home":
-    """With `fresh`, the vault's latest changes are taken in first, if it can be reached."""
+def open_home() -> "Home":
     from assistant.home import Home
 
-    home = Home(home_folder())
-    if fresh:
-        from assistant.sync.catch_up import catch_up_if_possible
+    return Home(home_folder())
 
-        if problem := catch_up_if_possible(home):
-            tell(f"steward: {problem}")
-    return home
+
+def look(home: "Home", *, write: bool = True) -> None:
+    """Take in the vault's latest changes, or say why that cannot be done."""
+    from assistant.sync.catch_up import catch_up_if_possible
+
+    if problem := catch_up_if_possible(home, write=write):
+        tell(f"steward: {problem}")
+
+
+def result_of(action: "Action", *, write_pages: bool = True, **arguments: object) -> "Result":
+    from assistant.actions.request import Request
+    from assistant.actions.runner import Call, run_one
+
+    home = open_home()
+    return run_one(Request(home), Call(action, arguments), lambda: look(home, write=write_pages))[0]
+
+
+def show_result(result: "Result", as_json: bool = False, if_empty: str = "nothing_found") -> None:
+    """`if_empty` is the phrase for a result with no text."""
+    from assistant.text.language import say
+
+    if as_json:
+        show_json(result.as_json())
+    elif result.text:
+        show(result.text + f"  ({result.task})" * bool(result.task))
+    else:
+        tell(say(if_empty))
 
 
 def show(text: str) -> None:
@@ -82,3 +104,14 @@ def command_path() -> str:
     """How to start this very installation from a shell."""
     own = shutil.which("steward", path=sysconfig.get_path("scripts"))
     return own if own and own != shutil.which("steward") else "steward"
+
+
+def show_markdown(text: str) -> None:
+    if not sys.stdout.isatty():
+        return show(text)
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    from assistant.text.prose import printable
+
+    return Console(width=min(Console().width, 100)).print(Markdown(printable(text), hyperlinks=False))

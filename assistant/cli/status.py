@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from filelock import Timeout
 
-from assistant.cli.report import count_notes, describe_vault
+from assistant.chat.tools import calls_tools, why_no_tools
 from assistant.cli.shared import show, show_json
+from assistant.cli.vault_report import count_notes, describe_vault
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.job_bridge import jobs
@@ -15,6 +16,7 @@ from assistant.store import chats, notes, state, usage
 from assistant.store.notes import Note
 from assistant.sync.catch_up import catch_up_if_possible
 from assistant.sync.problems import problems
+from assistant.text.language import say
 from assistant.vault.survey import Survey, survey
 
 
@@ -29,6 +31,13 @@ def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
                 failing.append(f"The {role} model failed. {failure}")
                 continue
             working.append(f"The {role} model, {model.name}, answers.")
+            if role == "chat" and home.settings.chat.tools:
+                try:
+                    model.refuses_tools = not calls_tools(model)
+                except ModelFailure as failure:
+                    failing.append(say("tool_check_failed", failure=failure))
+                    continue
+                working += [] if model.refuses_tools else [say("tool_check_passed")]
             if role == "summary":
                 # A daemon that has been holding back takes this as its sign to go on.
                 home.report("model", None)
@@ -46,6 +55,8 @@ def _problems(home: Home, unreachable: str | None) -> list[str]:
     told = state.problems(home.db)
     stale = [] if _daemon_is_running(home) else [told.get("daemon"), told.get("watcher")]
     found = [problem for problem in (unreachable, *problems(home)) if problem and problem not in stale]
+    if home.model("chat") and (why := why_no_tools(home)) and why != "tools_off":
+        found.append(say(why))
     known = brain(home)
     if known.size > known.budget:
         found.append(

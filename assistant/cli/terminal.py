@@ -2,13 +2,15 @@
 
 import sys
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
 import typer
 
-from assistant.chat.turn import Chat
-from assistant.cli import slash
+from assistant.chat.commands import COMMANDS, Command, dispatch, is_command
+from assistant.chat.events import Event, Notice, Printout, Text, Working
+from assistant.chat.turn import Chat, Events
+from assistant.cli.data import forget_after_preview
 from assistant.cli.shared import show, tell
 from assistant.errors import StewardError
 from assistant.model.client import Model
@@ -17,27 +19,78 @@ from assistant.planning.plan import plan_of
 from assistant.planning.stage import opening
 
 
-def show_reply(chat: Chat, pieces: Generator[str, None, None]) -> None:
-    with closing(pieces):
-        if sys.stdout.isatty():
-            from assistant.cli.screen import stream_markdown
+def _forget(chat: Chat, what: str) -> Events:
+    target = what.removesuffix("--yes").strip()
+    forget_after_preview(chat.home, target, yes=target != what, hint="End the line with --yes to erase it.")
+    yield from ()
 
-            stream_markdown(pieces)
-        else:
-            ended = True
-            try:
-                for piece in pieces:
-                    print(piece, end="", flush=True)
-                    ended = piece.endswith("\n")
-            finally:
-                print(end="" if ended else "\n", flush=True)
-    for notice in chat.reply.notices:
-        tell(f"· {notice}")
+
+def _quit(chat: Chat, _: str) -> str:
+    raise EOFError
+
+
+_COMMANDS = COMMANDS | {"forget": Command("WHAT", _forget), "quit": Command("", _quit)}
+
+
+def _print_text(pieces: Iterable[str]) -> None:
+    ended = True
+    try:
+        for piece in pieces:
+            print(piece, end="", flush=True)
+            ended = piece.endswith("\n")
+    finally:
+        print(end="" if ended else "\n", flush=True)
+
+
+def show_events(events: Events, *, is_reply: bool = True) -> None:
+    """The model's text goes to stdout as it comes. What the program says about it goes to stderr."""
+    show_text = _print_text
+    if is_reply and sys.stdout.isatty():
+        from assistant.cli.screen import stream_markdown
+
+        show_text = stream_markdown
+    others: list[Event] = []
+
+    def text_until_other() -> Iterator[str]:
+        for event in events:
+            if not isinstance(event, Text):
+                others.append(event)
+                return
+            yield event.text
+
+    with closing(events):
+        while True:
+            show_text(text_until_other())
+            match others.pop() if others else None:
+                case Printout(text):
+                    show(text)
+                case Working(text):
+                    tell(f"… {text}")
+                case Notice(text):
+                    tell(f"· {text}")
+                case _:
+                    return
+
+
+def gathered(events: Events) -> dict[str, object]:
+    """A whole reply with its notices. If it fails, what it had changed by then is still told."""
+    reply, notices = "", []
+    try:
+        for event in events:
+            reply += event.text if isinstance(event, Text) else ""
+            notices += [event.text] if isinstance(event, Notice) else []
+    except StewardError:
+        for notice in notices:
+            tell(f"· {notice}")
+        raise
+    return {"reply": reply.strip(), "notices": notices}
 
 
 def _take(chat: Chat, line: str) -> None:
-    if line.strip() and (pieces := slash.dispatch(chat, line)):
-        show_reply(chat, pieces)
+    if line.strip():
+        # A command may ask a question, which a spinner would draw over.
+        is_reply = not is_command(line) or line.strip()[1:].startswith("ret")
+        show_events(dispatch(chat, line, _COMMANDS), is_reply=is_reply)
 
 
 def read_piped(chat: Chat, lines: Iterable[str]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.store import digests, notes, plans, state, typed_boxes
+from assistant.store import digests, notes, plans, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Line, Note
 from assistant.store.sources import row_of
@@ -44,6 +44,9 @@ def _erase_wordings(db: Database, note: Note, keys: set[str]) -> None:
     for key in keys:
         typed_boxes.put(db, key, typed_boxes.TypedBox())
     plans.erase_items(db, lambda item: squeeze(item.title) in keys or item.source == f"p{note.path}")
-    for decision in db.every(Decision) if keys else ():
+    if not keys:
+        return
+    receipts.erase_texts(db, lambda text: any(map(squeeze(text).__contains__, keys)))
+    for decision in db.every(Decision):
         if decision.action != "add":
             decision.erase_texts(lambda text: squeeze(text) in keys)

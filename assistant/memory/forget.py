@@ -11,12 +11,12 @@ from assistant.home import Home
 from assistant.memory import facts
 from assistant.memory.erasing import erase_note
 from assistant.memory.facts import Known
-from assistant.store import backups, chats, digests, notes, plans, state, typed_boxes
+from assistant.store import backups, chats, digests, notes, plans, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.facts import drop_unsourced
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
-from assistant.store.tables import Conversation, Decision, Forgotten, Message, Page
+from assistant.store.tables import Conversation, Decision, Forgotten, Made, Message, Page
 from assistant.tasks.ledger import ledger
 from assistant.text.masking import mask
 from assistant.text.terms import caseless, content_terms, squeeze
@@ -170,7 +170,7 @@ def preview(home: Home, target: str) -> Forgetting:
 def erase(home: Home, found: Forgetting) -> None:
     today = home.today()
     with home.db.write():
-        messages = [message for known in found.messages if (message := home.db.get(Message, known.id))]
+        messages = chats.as_now(home.db, found.messages)
         for fact in found.facts:
             facts.retract(home.db, fact, today)
         for conversation in filter(None, (home.db.get(Conversation, known.id) for known in found.titled)):
@@ -183,6 +183,7 @@ def erase(home: Home, found: Forgetting) -> None:
             if digest.part != "notes":
                 digests.erase(home.db, digest)
         _erase_tasks(home.db, found, set(map(chats.message_source, messages)))
+        _erase_receipts(home, found)
         for id, own in groupby(messages, lambda message: message.conversation_id):
             _erase_from(home.db, home.db.get_one(Conversation, id), list(own), today)
         drop_unsourced(home.db)
@@ -221,3 +222,11 @@ def _erase_tasks(db: Database, found: Forgetting, rows: set[str]) -> None:
     for text in wordings:
         typed_boxes.put(db, squeeze(text), typed_boxes.TypedBox())
     plans.erase_items(db, lambda item: item.title in wordings)
+
+
+def _erase_receipts(home: Home, found: Forgetting) -> None:
+    said = {message.id for message in found.messages}
+    gone = {Made(kind="decision", key=str(decision.id)) for decision in found.decisions}
+    gone |= {Made(kind="fact", key=str(statement.id)) for fact in found.facts for statement in fact.statements}
+    receipts.erase(home.db, lambda receipt: receipt.message_id in said or not gone.isdisjoint(receipt.made))
+    receipts.erase_texts(home.db, found.holds)

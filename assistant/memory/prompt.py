@@ -10,13 +10,14 @@ from assistant.home import Home
 from assistant.memory import facts, topics
 from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
+from assistant.memory.history import lead_ins
 from assistant.memory.recall import Hit, recall
 from assistant.memory.today import notes_today, task_lists
-from assistant.model.client import prompt_tokens
+from assistant.model.messages import ChatMessage, Tool, prompt_tokens, tool_tokens
 from assistant.planning.brain import as_text, brain
-from assistant.planning.plan import plan_of
+from assistant.planning.plan import plan_for_today
 from assistant.planning.stage import stage
-from assistant.store import chats, index
+from assistant.store import chats, index, receipts
 from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
@@ -39,13 +40,28 @@ _ESSENTIALS = ("attachment", "facts", "plan", "brain", "earlier_today")
 
 @dataclass
 class Prompt:
-    messages: list[dict[str, str]]
+    messages: list[ChatMessage]
     sections: dict[str, int]
     left_out: list[str] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
         sections = [{"name": name, "tokens": size} for name, size in self.sections.items()]
         return {"messages": self.messages, "sections": sections, "left_out": self.left_out}
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a prompt is for."""
+
+    text: str
+    # The messages of this turn that are stored already, which the history must not repeat.
+    own: Sequence[Message] = ()
+    # What a chat app sent along, for this turn only.
+    attachment: str = ""
+    # With none, the model is asked for @steward lines.
+    tools: Sequence[Tool] = ()
+    # Tokens to leave free, for the calls that the model has made in this turn and their results.
+    reserved: int = 0
 
 
 def _fact_lines(home: Home, known: list[facts.Known]) -> str:
@@ -64,24 +80,20 @@ class _Builder:
     """Holds everything at first, then gives way step by step until the prompt fits."""
 
     def __init__(
-        self,
-        home: Home,
-        conversation: Conversation | None,
-        text: str,
-        own: Sequence[Message],
-        held: Window,
-        count: int,
-        attachment: str = "",
+        self, home: Home, conversation: Conversation | None, question: Question, held: Window, count: int
     ) -> None:
-        self.home, self.conversation, self.own, self.held = home, conversation, own, held
+        self.home, self.conversation, self.own, self.held = home, conversation, question.own, held
+        self.has_tools = bool(question.tools)
         self.budget = home.settings.memory.context_tokens
+        self.spoken_for = tool_tokens(question.tools) + question.reserved
+        self.receipts = receipts.of_messages(home.db, [turn[0].id for turn in held.turns])
         self.forgets = home.settings.memory.mode == "window"
         self.turns = list(held.turns)
         self.left_out: list[str] = []
         # Every step of fitting weighs the whole prompt again, and masking is the slow part of that.
         self.mask = cache(mask)
         # Masked first, so that cutting cannot part a secret from what marks it as one.
-        self.masked_text, self.attachment = self.mask(text), self.mask(attachment)
+        self.masked_text, self.attachment = self.mask(question.text), self.mask(question.attachment)
         self.masked = {m.id: home.say("withheld") if m.refused else self.mask(m.content) for t in self.turns for m in t}
         self.sections: dict[str, str] = {}
         self.shorten(int(self.budget * LONGEST_MESSAGE))
@@ -90,7 +102,7 @@ class _Builder:
     def read_sections(self, count: int) -> None:
         home, conversation = self.home, self.conversation
         settings, now = home.settings, home.now().astimezone(home.settings.timezone)
-        known, plan, profile = brain(home), plan_of(home, home.today()), facts.profile(home)
+        known, plan, profile = brain(home), plan_for_today(home), facts.profile(home)
         planned, others = task_lists(home, plan, self.text, self.budget // 8)
         titles = [] if self.forgets else topics.other_titles(home, home.db, conversation)
         topic = topics.title(home.db, conversation) if conversation and not self.forgets else ""
@@ -103,7 +115,7 @@ class _Builder:
             "plan": planned,
             "other_tasks": others,
             # Once a conversation is under way, the question has been put.
-            "question": plan.question if plan and not any(t[0].day == plan.day for t in self.turns) else "",
+            "question": plan.question if not any(t[0].day == plan.day for t in self.turns) else "",
             "today_notes": notes_today(home, min(self.budget // 16, 1000)),
             "brain_passages": as_text(known.search(self.text)),
             "related_facts": _fact_lines(home, facts.related(home, self.text, besides=profile)),
@@ -116,6 +128,7 @@ class _Builder:
             "today": home.today(),
             "stage": stage(home, plan, known),
             "topic": topic,
+            "tools": self.has_tools,
             "restate_rules": count % RULES_EVERY == 0,
         }
 
@@ -138,7 +151,7 @@ class _Builder:
         earlier = "" if self.forgets else topics.earlier_today(self.home, self.home.db, self.conversation, spilled)
         self.sections["earlier_today"] = earlier
 
-    def messages(self) -> list[dict[str, str]]:
+    def messages(self) -> list[ChatMessage]:
         # A note must not be able to end the context and go on in the user's voice.
         sections = {name: text.replace("</context", "＜/context") for name, text in self.sections.items()}
         # It goes in as part of the message, which every user's own copy of the templates shows too.
@@ -149,13 +162,16 @@ class _Builder:
             return self.home.prompts.render(name, **sections, **self.values, message=message)
 
         said = [("system", render("steward"))]
-        said += [(m.role, self.history[m.id]) for turn in self.turns for m in turn] + [("user", render("turn"))]
+        *before, last = lead_ins(self.home, self.turns, self.receipts)
+        for lead_in, turn in zip(before, self.turns, strict=True):
+            said += [("user", lead_in)] * bool(lead_in) + [(m.role, self.history[m.id]) for m in turn]
+        said += [("user", last)] * bool(last) + [("user", render("turn"))]
         # A message that got no reply leaves two of one role in a row, which some providers refuse.
         runs = groupby(said, key=lambda pair: pair[0])
         return [{"role": role, "content": self.mask("\n\n".join(text for _, text in run))} for role, run in runs]
 
     def excess(self) -> int:
-        return prompt_tokens(self.messages()) - self.budget
+        return prompt_tokens(self.messages()) + self.spoken_for - self.budget
 
     def size(self, turn: Turn) -> int:
         return sum(tokens(self.history[message.id]) + 4 for message in turn)
@@ -221,28 +237,27 @@ class _Builder:
         self.sections["recalled"] = "\n".join(within(lines, room, lambda line: tokens(line) + 1))
 
 
-def bare_prompt(home: Home, text: str) -> list[dict[str, str]]:
+def bare_prompt(home: Home, question: Question) -> list[ChatMessage]:
     """The role and the message, with none of the memory."""
-    builder = _Builder(home, None, text, (), Window([], []), 1)
+    builder = _Builder(home, None, Question(question.text, tools=question.tools), Window([], []), 1)
     builder.sections = dict.fromkeys(builder.sections, "")
     return builder.messages()
 
 
-def build_prompt(
-    home: Home, conversation_id: int | None, text: str, own: Sequence[Message] = (), attachment: str = ""
-) -> Prompt:
-    """The prompt for a new message. `own` is its turn, as far as it is stored already."""
-    held, count = Window([], []), 1
+def build_prompt(home: Home, conversation_id: int | None, question: Question) -> Prompt:
+    held, count, own = Window([], []), 1, question.own
     with home.db.read():
         # The cursor and the turns come from one snapshot, or a fold in between could leave a gap.
         conversation = home.db.get(Conversation, conversation_id) if conversation_id else None
         if conversation:
             held = window(home.db, conversation, home.settings.memory, home.today(), own)
             count = chats.count_turns(home.db, conversation.id) + (not own)
-    builder = _Builder(home, conversation, text, own, held, count, attachment)
+    builder = _Builder(home, conversation, question, held, count)
     builder.fit()
     builder.add_recall()
     messages = builder.messages()
     sizes = {name: tokens(section) for name, section in builder.sections.items() if section}
     sizes |= {"history": sum(map(builder.size, builder.turns)), "message": tokens(builder.text)}
-    return Prompt(messages, {"role": max(prompt_tokens(messages) - sum(sizes.values()), 0), **sizes}, builder.left_out)
+    role = max(prompt_tokens(messages) - sum(sizes.values()), 0)
+    tools = {"tools": tool_tokens(question.tools)} if question.tools else {}
+    return Prompt(messages, {**tools, "role": role, **sizes}, builder.left_out)

@@ -16,15 +16,17 @@ MOST_TASKS, LEAST_OTHERS, MOST_CLOSED = 12, 6, 4
 MOST_NAMEABLE = 1000
 
 
-def _described(home: Home, task: Task, status: str = "") -> str:
+def described(home: Home, task: Task, status: str = "") -> str:
     step, today = task.now, home.today()
     details = [home.say(f"status_{status or step.status}")] if status != "deferred" else []
     if task.habit:
         details.append(home.say("reason_habit"))
+    elif task.done_day and task.done_day != today:
+        details.append(home.long_day(task.done_day))
     elif step.status in LIVE:
         details += [home.say("due", date=step.due)] if step.due else []
         if step.planned and step.planned > today:
-            details.append(home.say("deferred", date=step.planned))
+            details.append(home.say("deferred" if task.deferrals else "scheduled", date=step.planned))
         elif not step.intention and not step.undated and today > task.first_day:
             details.append(home.say("age", n=(today - task.first_day).days))
     return f"- {task.id} {clip(task.text, 50)}" + home.say("aside", text=home.say("list").join(details))
@@ -42,7 +44,7 @@ def task_lists(home: Home, plan: DayPlan | None, message: str, budget: int) -> t
     """The plan, and the other tasks that the user may speak of, with their ids."""
     book = ledger(home)
     entries = {entry.task: entry.status for entry in (plan.entries if plan else []) if entry.task}
-    planned = within((_described(home, task, status) for task, status in entries.items()), budget, tokens)
+    planned = within((described(home, task, status) for task, status in entries.items()), budget, tokens)
 
     terms = content_terms(message[:2000])
     nameable = home.derived("nameable tasks", book, lambda: _nameable(book, home.today()))
@@ -50,7 +52,7 @@ def task_lists(home: Home, plan: DayPlan | None, message: str, budget: int) -> t
     # Habits and dormant tasks are not brought up. But whatever the message names comes first, so it can be closed.
     others = [task for task in shared if shared[task] or not (task.habit or task.status == "dormant")]
     listed = sorted(others, key=lambda task: -shared[task])[: max(MOST_TASKS - len(planned), LEAST_OTHERS)]
-    rest = within((_described(home, task) for task in listed), budget - sum(map(tokens, planned)), tokens)
+    rest = within((described(home, task) for task in listed), budget - sum(map(tokens, planned)), tokens)
     return "\n".join(planned), "\n".join(rest)
 
 

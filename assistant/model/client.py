@@ -5,17 +5,21 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
+from typing import Any
 
 from assistant.model.failures import ModelFailure, over_cap
+from assistant.model.fragments import Fragments
+from assistant.model.messages import ChatMessage, Text, Tool, ToolCalls, prompt_tokens
 from assistant.settings import PROVIDERS, Endpoint
 from assistant.store import state, usage
 from assistant.store.database import Database
 from assistant.store.tables import Call
+from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
 from assistant.text.prose import printable
 from assistant.text.tokens import tokens
 
-Messages = Sequence[dict[str, str]]
+Messages = Sequence[ChatMessage]
 TRIES = 3
 SHORTEST_PAUSE_SECONDS = 0.2
 # Leaves room for reasoning, which counts against the same limit.
@@ -26,12 +30,13 @@ _LOOP_CHARACTERS = 800
 _UNOPENED_THINKING = re.compile(r"\A(?:(?!<think>).)*?</think>[ \t]*$", re.S | re.M)
 
 
-def prompt_tokens(messages: Messages) -> int:
-    return sum(tokens(message["content"]) + 4 for message in messages)
+def as_sent(messages: Messages) -> list[ChatMessage]:
+    return [{**message, "content": mask(message["content"])} for message in messages]
 
 
-def as_sent(messages: Messages) -> list[dict[str, str]]:
-    return [{"role": message["role"], "content": mask(message["content"])} for message in messages]
+def _with_reasoning(messages: Messages) -> list[ChatMessage]:
+    """For providers that want the field in every reply of a request with tools. They accept it empty."""
+    return [{"reasoning_content": "", **m} if m["role"] == "assistant" else m for m in messages]
 
 
 def _after_thinking(pieces: Iterable[str]) -> Iterator[str]:
@@ -67,6 +72,8 @@ class Model:
         self.before_sending = before_sending
         self.paid_calls = 0
         self._endpoint, self._db, self._today, self._cap = endpoint, db, today, cap
+        self._preset = PROVIDERS.get(endpoint.provider, {})
+        self._identity = fingerprint(endpoint.settings.address, endpoint.model, endpoint.extra)
 
     @staticmethod
     def load() -> None:
@@ -76,26 +83,33 @@ class Model:
     def complete(self, messages: Messages, purpose: str, most_tokens: int = 2000) -> str:
         """A whole reply. One that runs past `most_tokens` is given up, so that rambling is not paid for."""
         reply = ""
-        with closing(self.stream(messages, purpose)) as pieces:
-            for piece in pieces:
-                reply += piece
+        with closing(self.stream(messages, purpose)) as events:
+            for event in events:
+                reply += event.text if isinstance(event, Text) else ""
                 if len(reply) > most_tokens and tokens(reply) > most_tokens:
                     raise ModelFailure("garbled", f"{self.name} wrote far more than it was asked for")
         if answer := without_reasoning(reply):
             return answer
         raise ModelFailure("empty", f"{self.name} sent only its reasoning")
 
-    def stream(self, messages: Messages, purpose: str) -> Generator[str, None, None]:
+    def stream(
+        self, messages: Messages, purpose: str, tools: Sequence[Tool] = ()
+    ) -> Generator[Text | ToolCalls, None, None]:
         messages = as_sent(messages)
-        fields = {} if purpose in usage.FOREGROUND else self._background_limits(messages)
+        fields: dict[str, Any] = {} if purpose in usage.FOREGROUND else self._background_limits(messages)
+        if tools:
+            fields["tools"] = tools
+            if self._preset.get("wants_reasoning_back") or any("reasoning_content" in m for m in messages):
+                messages = _with_reasoning(messages)
         reply = ""
         for tried in range(1, TRIES + 1):
             self.before_sending()
+            fragments = Fragments()
             try:
-                with closing(self._call(messages, fields, purpose)) as pieces:
+                with closing(self._call(messages, fields, purpose, fragments)) as pieces:
                     for piece in _after_thinking(pieces):
                         reply += piece
-                        yield printable(piece)
+                        yield Text(printable(piece))
                         if len(reply) // 200 != (len(reply) - len(piece)) // 200 and _looping(reply):
                             raise ModelFailure("garbled", f"{self.name} kept repeating itself and was stopped")
                 break
@@ -103,8 +117,19 @@ class Model:
                 if reply or failure.retry_after is None or tried == TRIES:
                     raise
                 time.sleep(max(failure.retry_after, SHORTEST_PAUSE_SECONDS * (tried - 1)))
-        if not reply.strip():
+        if (called := fragments.whole()).calls:
+            yield called
+        elif not reply.strip():
             raise ModelFailure("empty", f"{self.name} sent an empty reply")
+
+    @property
+    def refuses_tools(self) -> bool:
+        """Whether it was found to. Naming another endpoint, another model or other request fields starts afresh."""
+        return state.get(self._db, "refuses tools") == self._identity
+
+    @refuses_tools.setter
+    def refuses_tools(self, refuses: bool) -> None:
+        state.put(self._db, "refuses tools", self._identity if refuses else "")
 
     def _background_limits(self, messages: Messages) -> dict[str, int]:
         if usage.background_tokens(self._db, self._today()) + prompt_tokens(messages) > self._cap:
@@ -113,10 +138,12 @@ class Model:
             return {}
         return {self._endpoint.output_cap_field: BACKGROUND_OUTPUT_TOKENS}
 
-    def _call(self, messages: Messages, fields: dict[str, int], purpose: str) -> Generator[str, None, None]:
+    def _call(
+        self, messages: Messages, fields: dict[str, Any], purpose: str, fragments: Fragments
+    ) -> Generator[str, None, None]:
         from assistant.model.wire import Received, request
 
-        received = Received()
+        received, sent = Received(fragments), prompt_tokens(messages, fields.get("tools", ()))
         try:
             yield from request(self._endpoint, messages, fields, received)
         finally:
@@ -126,13 +153,13 @@ class Model:
                     day=self._today(),
                     purpose=purpose,
                     model=self.name,
-                    input=received.input or prompt_tokens(messages),
+                    input=received.input or sent,
                     cached=received.cached,
                     output=received.output or tokens(received.generated),
                 )
                 self._db.add(call)
-        if advice := PROVIDERS.get(self._endpoint.provider, {}).get("if_prompt_cut"):
-            self._check_read_whole(prompt_tokens(messages), received.input, purpose, advice)
+        if advice := self._preset.get("if_prompt_cut"):
+            self._check_read_whole(sent, received.input, purpose, advice)
 
     def _check_read_whole(self, sent: int, read: int, purpose: str, advice: str) -> None:
         """For servers that cut a long prompt without a word. The only sign is a count far below ours."""

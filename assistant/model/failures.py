@@ -9,12 +9,13 @@ from assistant.model.waits import wait_in_headers, wait_in_text
 from assistant.settings import PROVIDERS, Endpoint
 from assistant.text.masking import MASK, mask
 
-Cause = Literal["down", "account", "rejected", "cap", "moderation", "overflow", "garbled", "empty"]
+Cause = Literal["down", "account", "rejected", "no_tools", "cap", "moderation", "overflow", "garbled", "empty"]
 
 _ADVICE: dict[Cause, str] = {
     "down": "Check the base_url and the network, then try again.",
     "account": "Check the api_key, the model's name and the balance, then run `steward status --check`.",
     "rejected": "Check the model's name and the fields in `extra`, then run `steward status --check`.",
+    "no_tools": "Set chat.tools = false, or name a model that can call tools.",
     "cap": "Raise daily_token_cap, or wait for tomorrow.",
     "moderation": "The provider's moderation refused this text.",
     "overflow": "Lower memory.context_tokens to fit this model.",
@@ -32,6 +33,7 @@ _MEANINGS: dict[str, tuple[Cause, str]] = {
     "moderation": ("moderation", ""),
     "overflow": ("overflow", ""),
     "rejected": ("rejected", ""),
+    "no_tools": ("no_tools", ""),
 }
 _NO_MONEY = re.compile(r"insufficient[ _](?:balance|credit)|credits are depleted|arrearage|余额不足|欠费", re.I)
 # OpenAI says this of an empty balance, and others say it of a rate limit.
@@ -47,6 +49,13 @@ _OVERFLOW = re.compile(
     re.I,
 )
 _WRONG_NAME = re.compile(r"api[ _]key|model[ _]not[ _](?:found|exist)|not a valid model", re.I)
+# Servers say so under any status, llama.cpp even under 500.
+_TOOLS = r"(?:\btools?\b|tool[ _](?:use|call|choice)|function[ _]call|工具|函数调用)"
+_NO_TOOLS = re.compile(
+    rf"(?:n[o']t support|unsupported|unrecognized|unknown (?:field|param)|no endpoints|不支持).{{0,40}}{_TOOLS}"
+    rf"|{_TOOLS}.{{0,60}}(?:not (?:supported|enabled|allowed|permitted|available)|unsupported|requires --|不支持)",
+    re.I,
+)
 # A longer pause is left to the next run.
 LONGEST_WAIT_SECONDS = 20
 
@@ -103,7 +112,8 @@ def from_error(endpoint: Endpoint, status: int, body: object, headers: Mapping[s
     # An error that comes after the headers carries its real status as its code.
     if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
         status = int(fields["code"])
-    cause, advice = _MEANINGS[_providers_meaning(endpoint.provider, said) or _general_meaning(status, said)]
+    meaning = _providers_meaning(endpoint.provider, said) or _general_meaning(status, said)
+    cause, advice = _MEANINGS["no_tools" if status != 429 and _NO_TOOLS.search(said) else meaning]
     detail = str(fields.get("message") or body)
     detail = " ".join(mask(detail.replace(key, MASK) if len(key) > 3 else detail).split())[:160]
     stated = (wait_in_headers(headers or {}), wait_in_text(said))

@@ -7,6 +7,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assistant.bundled import ROOT
 from assistant.errors import StewardError
+from assistant.model.messages import ChatMessage
 
 
 class Prompts:
@@ -28,7 +29,7 @@ class Prompts:
                 f"The template {name}.md.j2 failed: {error}. Correct or delete your copy in {self._overrides}."
             ) from None
 
-    def ask(self, name: str, material: str, /, **values: object) -> list[dict[str, str]]:
+    def ask(self, name: str, material: str, /, **values: object) -> list[ChatMessage]:
         """Instructions as the system message, and what they are about as the user's."""
         return [
             {"role": "system", "content": self.render(name, **values)},

@@ -13,16 +13,18 @@ import httpx2
 import openai
 
 from assistant.model.failures import ModelFailure, from_error, from_finish
+from assistant.model.fragments import Fragments
 from assistant.settings import Endpoint
 from assistant.text.addresses import is_loopback
 
-FINISHED = ("stop", "eos", "end_turn", "normal")
+FINISHED = ("stop", "eos", "end_turn", "normal", "tool_calls", "function_call", "tool_use")
 
 
 @dataclass
 class Received:
     """Tokens as the provider reports them, and what it sent, for an estimate if it reports none."""
 
+    fragments: Fragments
     answered: bool = False
     input: int = 0
     cached: int = 0
@@ -123,7 +125,7 @@ def _take(event: dict[str, Any], received: Received) -> str:
     delta = choice.get("delta") or choice.get("message") or {}
     text: str = delta.get("content") or ""
     received.finish = choice.get("finish_reason") or received.finish
-    received.generated += text + (delta.get("reasoning_content") or delta.get("reasoning") or "")
+    received.generated += text + received.fragments.take(delta)
     return text
 
 

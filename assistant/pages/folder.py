@@ -1,5 +1,6 @@
 """The steward's folder in the vault: whose it is, and reading and writing its pages without losing a word."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -54,6 +55,16 @@ def claim(home: Home, *, take_over: bool = False) -> None:
         write_text(home.vault, home.page_path(OWNER_FILE), own + "\n")
     if take_over:
         _adopt(home)
+
+
+def check_writable(home: Home, path: str) -> None:
+    """Raises now what writing a file there would raise later."""
+    claim(home)
+    if not is_inside(home.vault, path):
+        raise StewardError(home.say("behind_link", path=path))
+    nearest = next(folder for folder in (home.vault / path).parents if folder.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise StewardError(home.say("not_writable", path=nearest))
 
 
 def _adopt(home: Home) -> None:

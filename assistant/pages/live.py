@@ -6,12 +6,11 @@ from assistant.digest.summaries import Summaries
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
-from assistant.model.client import Model
-from assistant.pages import folder, ticks
+from assistant.pages import folder, saved_notes, ticks
 from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
-from assistant.planning.plan import DayPlan, make_plan, plan_of
+from assistant.planning.plan import make_plan, plan_of
 from assistant.store import pages
 
 
@@ -21,6 +20,7 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
     with home.lock("pages"):
         if write:
             folder.claim(home)
+            saved_notes.write_waiting(home)
         if folder.absorb(home, ticks.PAGE, ticks.read_ticks) and write and (plan := plan_of(home)):
             written += [ticks.PAGE] * folder.write(home, today_draft(home, plan))
         wanted = facts.all_facts(home) or facts.PAGE in pages.names(home.db)
@@ -38,9 +38,7 @@ def refresh_if_possible(home: Home) -> None:
         refresh(home)
 
 
-def todays_plan(home: Home, model: Model | None, *, again: bool = False) -> DayPlan:
-    if make_plan(home, model, again=again):
+def ensure_plan(home: Home) -> None:
+    """See that today has its plan, without waiting for a model."""
+    if make_plan(home, None):
         refresh_if_possible(home)
-    plan = plan_of(home, home.today())
-    assert plan
-    return plan

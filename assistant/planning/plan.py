@@ -60,25 +60,29 @@ def is_suggestion_id(id: str) -> bool:
     return bool(re.fullmatch(r"s[0-9a-f]{6}", id))
 
 
-def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
-    """Make today's plan, and say so, unless there is one. A plan with no work in it does not stand in the way."""
+def _chosen(home: Home, *, again: bool = False) -> Plan | None:
+    """A new plan for today, unless there is one. A plan with no work in it does not stand in the way."""
     today = home.today()
+    stored = None if again else home.db.get(Plan, today)
+    if stored and any(item.kind in ("task", "removed") for item in stored.items):
+        return None
+    book, earlier = ledger(home), plans.between(home.db, date.min, today - DAY)
+    questions = (item for plan in earlier for item in plan.items if item.kind == "question")
+    asked = {task for item in questions if (task := book.with_id(item.task) or book.with_text(item.title))}
+    items = choose(home, book, brain(home), asked)
+    return None if stored and not any(item.kind == "task" for item in items) else Plan(day=today, items=items)
+
+
+def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
+    """Make today's plan, and say so, unless there is one."""
     with home.lock("plan"):
-        stored = home.db.get(Plan, today)
-        if stored and not again and any(item.kind in ("task", "removed") for item in stored.items):
-            return False
-        earlier = plans.between(home.db, date.min, today - DAY)
-        questions = [item for plan in earlier for item in plan.items if item.kind == "question"]
-        book, known = ledger(home), brain(home)
-        asked = {task for item in questions if (task := book.with_id(item.task) or book.with_text(item.title))}
-        items = choose(home, book, known, asked)
-        if stored and not again and not any(item.kind == "task" for item in items):
+        if not (plan := _chosen(home, again=again)):
             return False
         if model:
             # The plan is good without it, and must not change later in the day.
             with suppress(ModelFailure):
-                items = phrase(home, model, items, known)
-        plans.save(home.db, Plan(day=today, items=items))
+                plan.items = phrase(home, model, plan.items, brain(home))
+        plans.save(home.db, plan)
         return True
 
 
@@ -109,8 +113,15 @@ def _wanted_on(plan: Plan, decided: Sequence[Decision], book: Ledger) -> list[Ta
 def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
     """A day's plan, or the latest one."""
     plan = home.db.get(Plan, day) if day else plans.latest(home.db, home.today())
-    if not plan:
-        return None
+    return _as_it_stands(home, plan) if plan else None
+
+
+def plan_for_today(home: Home) -> DayPlan:
+    """If today has none yet, the one that it would get now. That is not stored, since looking changes nothing."""
+    return _as_it_stands(home, home.db.get(Plan, home.today()) or _chosen(home) or Plan(day=home.today()))
+
+
+def _as_it_stands(home: Home, plan: Plan) -> DayPlan:
     decided = decisions.on_day(home.db, plan.day)
     paths = (item.source[1:] for item in plan.items if item.kind == "suggestion")
     goal_notes = {path for path in paths if notes.is_read(home.db, path)}

@@ -1,50 +1,100 @@
 """What a request is answered with, and what is stored of it."""
 
+import re
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 
-from assistant.chat.steward_lines import Proposals
-from assistant.chat.turn import Alongside, Chat, Reply, preview_prompt
-from assistant.errors import UsageError
+from assistant.chat import commands
+from assistant.chat.context import preview_prompt
+from assistant.chat.events import Notice, Printout, Text
+from assistant.chat.steward_lines import LineReader
+from assistant.chat.turn import Chat, Events
+from assistant.errors import StewardError, TryLater, UsageError
 from assistant.home import Home
 from assistant.memory import topics
+from assistant.memory.prompt import Question
+from assistant.model.messages import ChatMessage
 from assistant.serve import repeats
 from assistant.serve.attachments import in_system_prompt, unwrap
 from assistant.serve.protocol import AppMessage, Asked
 from assistant.store import chats
 from assistant.store.tables import Message
+from assistant.text.escaping_markdown import escape_markdown
+from assistant.text.language import say
 
 
 def housekeeping_reply(home: Home, messages: Sequence[AppMessage]) -> Generator[str, None, None]:
     """The app's own prompt, put to the summary model as it is."""
-    prompt = [{"role": message.role, "content": message.content} for message in messages if message.content]
+    prompt = [ChatMessage(role=message.role, content=message.content) for message in messages if message.content]
     if not prompt:
         raise UsageError("The request holds no text.")
-    yield from (home.model("summary") or home.chat_model()).stream(prompt, "app")
+    with closing((home.model("summary") or home.chat_model()).stream(prompt, "app")) as events:
+        yield from (event.text for event in events if isinstance(event, Text))
 
 
 def turn_reply(chat: Chat, asked: Asked, *, retried: bool) -> Generator[str, None, None]:
-    """One turn of the current conversation, then its notices."""
+    """A turn or a slash command as Markdown. Notices come last, so that they do not break into the reply."""
+    notices = []
+    try:
+        with closing(_events(chat, asked, retried=retried)) as events:
+            for event in events:
+                if isinstance(event, Text):
+                    yield event.text
+                elif isinstance(event, Printout):
+                    yield _as_markdown(event.text)
+                elif isinstance(event, Notice):
+                    notices.append(event.text)
+    except StewardError:
+        # What was changed before the failure stands, and the user must hear of it.
+        yield from [_quoted(notices)] if notices else []
+        raise
+    yield from [_quoted(notices)] if notices else []
+
+
+def _quoted(notices: Sequence[str]) -> str:
+    return "\n\n" + "\n".join(f"> {escape_markdown(notice)}  " for notice in notices).rstrip()
+
+
+def _as_markdown(printout: str) -> str:
+    """Several lines go into a code block, which keeps their columns."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", printout))])
+    return escape_markdown(f"{fence}text\n{printout}\n{fence}" if "\n" in printout else printout)
+
+
+def _command(chat: Chat, line: str) -> Events:
+    """A refusal is an answer here. As an HTTP error, many apps would hide its words."""
+    try:
+        yield from commands.dispatch(chat, line)
+    except TryLater:
+        raise
+    except StewardError as error:
+        yield Printout(str(error))
+
+
+def _events(chat: Chat, asked: Asked, *, retried: bool) -> Events:
     home = chat.home
     dialogue, attachment = _read(asked)
     if not dialogue.typed and not attachment:
         raise UsageError("A message needs some text.")
     # A terminal may have changed the topic since the last request.
     chat.conversation = topics.open_topic(home)
+    if dialogue.typed and commands.is_command(dialogue.typed[-1]):
+        yield from _command(chat, dialogue.typed[-1])
+        return
     newest = chat.last_turn()
     repeated = repeats.stored_as(home, dialogue, newest, retried=retried) if dialogue.typed else None
     if not dialogue.typed or (repeated and not (newest and newest[0].id == repeated.id)):
+        chat.look()
         yield from _off_the_record(home, "\n\n".join(dialogue.typed), attachment)
         return
     stored = repeats.earlier_stored_as(home, dialogue, chat.conversation.id)
     if repeated:
-        yield from chat.retry(Alongside(attachment, _unanswered(home, stored.values())))
+        yield from chat.retry(_unanswered(home, stored.values()), attachment)
     else:
-        chat.reply = Reply()
+        before = chat.conversation.id
         *earlier, last = _store(chat, dialogue, stored)
-        yield from chat.answer(last, alongside=Alongside(attachment, _unanswered(home, earlier)))
-    if chat.reply.notices:
-        yield "\n\n" + "\n".join(f"> {notice}  " for notice in chat.reply.notices).rstrip()
+        yield from [Notice(say("new_topic"))] if last.conversation_id != before else []
+        yield from chat.answer([*_unanswered(home, earlier), last], attachment)
 
 
 def _read(asked: Asked) -> tuple[repeats.Dialogue, str]:
@@ -64,6 +114,8 @@ def _store(chat: Chat, dialogue: repeats.Dialogue, stored: Mapping[int, Message 
     """The typed messages as they are in the record, after adding those that it lacks."""
     messages = []
     for count, text in enumerate(dialogue.typed, start=1):
+        if commands.is_command(text):
+            continue  # It was carried out when it was the newest, or failed then.
         if message := stored[count] if count in stored else chat.store(text):
             repeats.note(chat.home, dialogue, count, message)
             messages.append(message)
@@ -80,7 +132,10 @@ def _unanswered(home: Home, messages: Iterable[Message | None]) -> list[Message]
     return [message for message in messages if message and not message.refused and not is_answered(message)]
 
 
-def _off_the_record(home: Home, text: str, attachment: str) -> Generator[str, None, None]:
+def _off_the_record(home: Home, text: str, attachment: str) -> Events:
     """An answer to an attachment alone, or another to an older message, whose stored answer later turns build on."""
-    with closing(home.chat_model().stream(preview_prompt(home, text, attachment).messages, "chat")) as pieces:
-        yield from Proposals().take_out(pieces)
+    prompt, lines = preview_prompt(home, Question(text, attachment=attachment)), LineReader()
+    with closing(home.chat_model().stream(prompt.messages, "chat")) as events:
+        shown = (lines.take(event.text) for event in events if isinstance(event, Text))
+        yield from map(Text, filter(None, shown))
+    yield Text(lines.finish())

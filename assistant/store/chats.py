@@ -204,11 +204,10 @@ def with_name(db: Database, name: str) -> list[Message]:
 
 
 @writes
-def add_reply(db: Database, question: Message, text: str, now: datetime, old: Sequence[Message]) -> Message | None:
-    """In place of the old replies. None if the question was forgotten meanwhile, since the reply may repeat it."""
+def add_reply(db: Database, question: Message, text: str, now: datetime) -> Message | None:
+    """None if the question was forgotten meanwhile, since the reply may repeat it."""
     if not (message := db.get(Message, question.id)):
         return None
-    erase(db, [stored for reply in old if (stored := db.get(Message, reply.id))])
     return add(db, db.get_one(Conversation, message.conversation_id), "assistant", text, now, message.day, message)
 
 
@@ -216,3 +215,8 @@ def add_reply(db: Database, question: Message, text: str, now: datetime, old: Se
 def mark_refused(db: Database, message: Message, *, refused: bool) -> None:
     db.sql("UPDATE message SET refused = ? WHERE id = ?", refused, message.id)
     state.touch(db, "record", "digests")
+
+
+def as_now(db: Database, messages: Sequence[Message]) -> list[Message]:
+    """Those that still exist, each where it is now."""
+    return [stored for message in messages if (stored := db.get(Message, message.id))]

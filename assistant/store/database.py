@@ -149,10 +149,14 @@ class Database:
         return nullcontext(current) if current and current.writes else self._begin(writes=True)
 
     @contextmanager
-    def attempt(self) -> Iterator[None]:
-        """Like `write`, but inside another write, a failure takes back only what was done here."""
-        with self.write() as transaction, transaction.session.begin_nested():
+    def trial(self) -> Iterator[None]:
+        """A write that is always taken back, to see what would be."""
+        with self._begin(writes=True) as transaction:
             yield
+            transaction.session.flush()
+            # Rolling back would otherwise wipe the rows that were fetched meanwhile.
+            transaction.session.expunge_all()
+            transaction.session.rollback()
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:

@@ -126,6 +126,15 @@ STEPS: list[str] = [
     UPDATE decision SET other = '' WHERE action != 'rename';
     ALTER TABLE decision RENAME COLUMN other TO new_text;
 
+    ALTER TABLE decision ADD COLUMN cleared TEXT NOT NULL DEFAULT '[]';
+    CREATE TABLE receipt (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, batch TEXT NOT NULL,
+        message_id INTEGER REFERENCES message ON DELETE SET NULL, text TEXT NOT NULL, task TEXT NOT NULL,
+        state TEXT NOT NULL, made TEXT NOT NULL, last_decision INTEGER NOT NULL
+    );
+    CREATE INDEX receipt_message ON receipt (message_id);
+    CREATE TABLE note_to_write (path TEXT PRIMARY KEY, text TEXT NOT NULL, remove_if TEXT NOT NULL) WITHOUT ROWID;
+
     {_INDEX_AGAIN}
     {_READ_AGAIN}
     """,

@@ -279,3 +279,12 @@ def locate(db: Database, link: str) -> str | None:
     """
     row = db.one(query, f"/{link.removesuffix('.md').lstrip('./')}.md")
     return str(row[0]) if row else None
+
+
+def readable_paths(db: Database) -> dict[int, str]:
+    return dict(db.sql("SELECT id, path FROM note WHERE missing_since IS NULL AND role NOT IN (?, ?)", *UNREAD))
+
+
+def diaries_of(db: Database, day: date) -> list[str]:
+    query = "SELECT path FROM note WHERE role = 'daily' AND day = ? AND missing_since IS NULL"
+    return [path for (path,) in db.sql(query, day.isoformat())]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date, datetime
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import Dialect, Text, TypeDecorator
@@ -56,6 +56,16 @@ class Addition(BaseModel, frozen=True):
     is_property: bool = False
     # The heading of ours that it stands under, if any.
     section: str = ""
+
+
+class Made(BaseModel, frozen=True):
+    """Something that an action stored, and that undoing it takes away."""
+
+    kind: Literal["decision", "fact", "note", "topic"]
+    # The row's id, or the note's path.
+    key: str
+    # Of a note, its hash as saved. Of a topic, the id of the one before it.
+    detail: str = ""
 
 
 class Json(TypeDecorator[Any]):
@@ -125,6 +135,8 @@ class Decision(SQLModel, table=True):
     wordings: list[str] = _json(list[str])
     # Of a reopening: how many lines in notes had closed the task. Only a further one closes it again.
     ticks_seen: int | None = None
+    # Of an edit: the fields that it empties, such as "due".
+    cleared: list[str] = _json(list[str])
     source: str = ""
 
     @property
@@ -135,6 +147,35 @@ class Decision(SQLModel, table=True):
         """It still names its tasks by their ids, so it holds again if their lines come back."""
         self.text, self.merged_text = ("" if goes(text) else text for text in (self.text, self.merged_text))
         self.wordings = self.wordings if self.text else []
+
+
+class Receipt(SQLModel, table=True):
+    """What the user was told of one change, or of its refusal."""
+
+    id: int = _row_id()
+    # The receipts of one reply or one command have the same, and are undone together.
+    batch: str
+    # The user's message, if it was a reply's doing.
+    message_id: int | None = None
+    # Empty once its words have been forgotten or excluded.
+    text: str
+    # The id of the task that it is about, if any.
+    task: str = ""
+    # "done", "refused" or "undone".
+    state: str = "done"
+    made: list[Made] = _json(list[Made])
+    # The newest decision at the time. A later one without a receipt is a tick in `Today.md`.
+    last_decision: int = 0
+
+
+class NoteToWrite(SQLModel, table=True):
+    """A file cannot be part of a transaction, so a saved note is stored with its receipt, and written afterwards."""
+
+    __tablename__ = "note_to_write"
+    path: str = Field(primary_key=True)
+    text: str = ""
+    # Instead of writing the note, remove it if it still has this hash.
+    remove_if: str = ""
 
 
 class Fact(SQLModel, table=True):

@@ -25,7 +25,7 @@ def change(db: Database, old_id: int, now: datetime, title: str, taking: Sequenc
         return old
     new = chats.begin(db, now, title)
     close(db, old_id)
-    chats.move(db, [moved for message in taking if (moved := db.get(Message, message.id))], new)
+    chats.move(db, chats.as_now(db, taking), new)
     return new
 
 
@@ -53,3 +53,13 @@ def fold(db: Database, before: Conversation, messages: Sequence[Message], points
         return False
     now.folded, now.points = messages[-1].position, points
     return True
+
+
+@writes
+def rejoin(db: Database, new_id: int, old_id: int) -> None:
+    """Take back a change of topic: what was said since goes to the end of the earlier conversation."""
+    new, old = db.get(Conversation, new_id), db.get(Conversation, old_id)
+    if new and old:
+        chats.move(db, chats.after(db, new_id, 0), old)
+        old.used, old.closed = new.used, new.closed
+        db.delete(new)

@@ -19,10 +19,10 @@ def catch_up(home: Home, progress: Progress = quietly, *, write: bool = True) ->
     return live.refresh(home, write=write)
 
 
-def catch_up_if_possible(home: Home) -> str | None:
+def catch_up_if_possible(home: Home, *, write: bool = True) -> str | None:
     """For doors that work from the record while the vault is away. Returns why it could not be read."""
     try:
-        catch_up(home)
+        catch_up(home, write=write)
     except StewardError as error:
         return str(error)
     finally:

@@ -13,12 +13,15 @@ from assistant.home import Home
 from assistant.store import chats, decisions, notes, state
 from assistant.store.database import Database
 from assistant.store.sources import InNote, resolve
+from assistant.store.tables import Decision
 from assistant.tasks.habits import find_habits
 from assistant.tasks.mentions import Sighted
 from assistant.tasks.register import Register
 from assistant.tasks.replay import Decided, Replay
 from assistant.tasks.task import CLOSED, LIVE, Task
+from assistant.text.language import say
 from assistant.text.terms import squeeze
+from assistant.text.tokens import clip
 from assistant.vault.survey import brain_folder
 
 # From Friday to Monday. A longer gap between active days is time off.
@@ -28,9 +31,18 @@ HOLIDAY_DAYS = 7
 
 @dataclass(eq=False)
 class Ledger:
-    register: Register
+    replay: Replay
     # Days on which the user wrote, said or decided anything.
     active_days: list[date]
+
+    @property
+    def register(self) -> Register:
+        return self.replay.register
+
+    def with_one_more(self, decision: Decision, today: date) -> "Ledger":
+        """Spares a replay. It uses up this ledger, so it is only for one from `replayed`, which nobody else holds."""
+        self.replay.play_one_more(today, Decided(decision, None))
+        return Ledger(self.replay, self.active_days)
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -65,15 +77,19 @@ class Ledger:
         words = squeeze(name)
         if task := self.with_id(words) or self.with_text(name):
             return task
+        id, _, rest = name.strip().partition(" ")
+        if (task := self.with_id(squeeze(id))) and squeeze(rest) in squeeze(task.text):
+            return task
         # Something shaped like an id that is none must not close a task that happens to contain it.
         by_words = len(words) >= (3 if words.isascii() else 2) and not re.fullmatch(r"[a-z]\d[a-z\d]{2}|\d+", words)
-        found = [t for t in self.tasks if by_words and t.status not in CLOSED and words in squeeze(t.text)]
-        found = [task for task in found if task.status in LIVE] or found
+        found = [task for task in self.tasks if by_words and words in squeeze(task.text)]
+        found = [t for t in found if t.status in LIVE] or [t for t in found if t.status not in CLOSED] or found[::-1]
         if len(found) == 1:
             return found[0]
         if found:
-            raise StewardError(f"{name!r} fits {len(found)} tasks: {', '.join(t.id for t in found[:6])}. Give an id.")
-        raise StewardError(f"There is no task {name!r}. `steward tasks --all` lists the ids.")
+            some = say("list").join(f"{task.id} {clip(task.text, 20)}" for task in found[:6])
+            raise StewardError(say("task_ambiguous", name=clip(name, 40), n=len(found), tasks=some))
+        raise StewardError(say("no_task", name=clip(name, 40)))
 
     def back_since(self, day: date) -> date:
         """The first active day after the last holiday before a day."""
@@ -107,12 +123,15 @@ def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
     replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids")), active, today)
     for day in sorted({*sighted, *decided, *ticked_late, today}):
         replay.play(day, sighted.get(day, ()), decided.get(day, ()))
-    return Ledger(replay.register, active)
+    return Ledger(replay, active)
+
+
+def replayed(home: Home) -> Ledger:
+    vault = home.settings.vault
+    places = [brain_folder(vault), *(name.strip("/").removesuffix(".md") for name in vault.brain)]
+    with home.db.read():
+        return _build(home.db, tuple(place + end for place in places for end in ("/", ".md")), home.today())
 
 
 def ledger(home: Home) -> Ledger:
-    vault, today = home.settings.vault, home.today()
-    places = [brain_folder(vault), *(name.strip("/").removesuffix(".md") for name in vault.brain)]
-    brain = tuple(place + end for place in places for end in ("/", ".md"))
-    with home.db.read():
-        return home.derived("ledger", (state.get(home.db, "tasks"), today), lambda: _build(home.db, brain, today))
+    return home.derived("ledger", (state.get(home.db, "tasks"), home.today()), lambda: replayed(home))

@@ -33,9 +33,8 @@ class Replay:
         register = self.register
         begin_day(register, day, self._active_days)
         # Ahead of the notes, so that the same evening's note can close it in other words.
-        for decision, place in decided:
-            if decision.action == "add" and squeeze(decision.text) not in register.by_key:
-                register.create(squeeze(decision.text), Step(day, "open", decision.text, place), day)
+        for one in decided:
+            self._add(day, one)
         self._mentions.play(day, sighted)
         for seen in sighted:
             for decision, place in self._waiting.pop(seen.mention.key, ()):
@@ -43,6 +42,15 @@ class Replay:
                     self._decide(decision.day, decision, place)
         for decision, place in decided:
             self._decide(day, decision, place)
+
+    def play_one_more(self, day: date, decided: Decided) -> None:
+        self._add(day, decided)
+        self._decide(day, *decided)
+
+    def _add(self, day: date, decided: Decided) -> None:
+        decision, place = decided
+        if decision.action == "add" and squeeze(decision.text) not in self.register.by_key:
+            self.register.create(squeeze(decision.text), Step(day, "open", decision.text, place), day)
 
     def _task_of(self, day: date, decision: Decision, place: Place | None) -> Task | None:
         if decision.action != "add":
@@ -67,6 +75,10 @@ class Replay:
             register.close(task, day, "done" if action == "done" else "dropped", place)
         elif action in ("add", "defer", "reopen"):
             self._schedule(task, day, decision)
+        elif action in ("start", "stop"):
+            register.step(task, day, status="doing" if action == "start" else "open", intention=False, undated=False)
+        elif action == "edit":
+            self._edit(task, day, decision)
         elif action == "rename":
             register.by_key[squeeze(decision.new_text)] = task
             register.step(task, day, text=decision.new_text)
@@ -74,6 +86,12 @@ class Replay:
             other = register.find(decision.merged_task, decision.merged_text)
             if other and other is not task:
                 register.merge(day, task, other)
+
+    def _edit(self, task: Task, day: date, decision: Decision) -> None:
+        now = task.now
+        fields = {"due": decision.due or now.due, "planned": now.planned} | dict.fromkeys(decision.cleared)
+        status = "open" if now.status == "dormant" else now.status
+        self.register.step(task, day, status=status, intention=False, undated=False, **fields)
 
     def _schedule(self, task: Task, day: date, decision: Decision) -> None:
         action, until = decision.action, decision.until
@@ -98,4 +116,4 @@ def _is_overtaken(task: Task, decision: Decision) -> bool:
         return False
     if decision.action == "reopen":
         return decision.ticks_seen is not None and task.ticks_in_notes > decision.ticks_seen
-    return decision.action in ("add", "done", "drop", "defer")
+    return decision.action in ("add", "done", "drop", "defer", "start", "stop", "edit")

@@ -52,7 +52,7 @@ def _section(lines: list[NoteLine], heading: str) -> list[NoteLine]:
     return kept
 
 
-def _part(lines: list[NoteLine], anchor: str) -> list[NoteLine]:
+def part_of(lines: list[NoteLine], anchor: str) -> list[NoteLine]:
     """What an embed names: a block, a section or, with no anchor, the whole note."""
     name = anchor.rpartition("#")[2].strip()
     return lines if not name else _block(lines, name) if name.startswith("^") else _section(lines, name)
@@ -80,7 +80,7 @@ def read_brain(exclusions: Exclusions, locate: Callable[[str], str | None]) -> l
             return
         opened.add((path, anchor))
         with suppress(Unreadable, FileNotFoundError):
-            for line in _part(read_note(read_text(vault, path), reading).lines, anchor):
+            for line in part_of(read_note(read_text(vault, path), reading).lines, anchor):
                 section = f"{under} {line.section}".strip()
                 if line.text:
                     yield BrainLine(path, line, section)

@@ -41,6 +41,11 @@ def require_vault(vault: Path) -> None:
         )
 
 
+def is_listed(name: str) -> bool:
+    """Whether a note of this name is read, and not taken for a sync tool's leftover or a drawing."""
+    return not _LEFTOVER.search(name) and not name.lower().endswith(".excalidraw.md")
+
+
 def list_notes(vault: Path, start: str = "") -> Listing:
     listing = Listing()
     folders = [start + "/" if start else ""]

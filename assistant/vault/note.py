@@ -12,7 +12,7 @@ from assistant.text.terms import squeeze
 from assistant.vault import blocks
 from assistant.vault.moment import WEEKDAY
 from assistant.vault.outline import LABEL_LEVEL, NUMBERED_LEVEL, PLAIN_LEVEL, Outline
-from assistant.vault.properties import MOST_NESTING, Properties, read_properties
+from assistant.vault.properties import MOST_NESTING, SAVED_NOTE, Properties, read_properties
 from assistant.vault.task_lines import (
     BLOCK_ID,
     BOX,
@@ -98,7 +98,7 @@ def read_note(text: str, reading: Reading, path: str = "") -> ParsedNote:
     reader = _Reader(note, lines, reading)
     for row in range(len(lines)):
         reader.read(row, kinds.get(row))
-    if _is_clipping(path, properties):
+    if _is_clipping(path, properties) or properties.values.get("type") == SAVED_NOTE:
         for found in note.lines:
             found.kind, found.tasks = "quote", ()
     return note

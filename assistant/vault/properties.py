@@ -7,6 +7,8 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+# The `type` of a note that was saved from a chat. Its words are the model's, wherever the note is moved.
+SAVED_NOTE = "steward-note"
 MOST_ALIASES = 20
 MOST_NESTING = 40
 MOST_CHARACTERS = 100_000

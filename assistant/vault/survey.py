@@ -73,13 +73,17 @@ def brain_folder(settings: Vault) -> str:
     return f"{settings.folder}/Brain"
 
 
+def saved_notes_folder(settings: Vault) -> str:
+    return f"{settings.folder}/Notes"
+
+
 def survey(exclusions: Exclusions, today: date) -> Survey:
     settings = exclusions.settings
     require_vault(settings.path)
     obsidian = read_obsidian(settings.path)
     listing = list_notes(settings.path)
-    ours, brain = settings.folder + "/", brain_folder(settings) + "/"
-    listing.stamps = {p: s for p, s in listing.stamps.items() if not p.startswith(ours) or p.startswith(brain)}
+    ours, theirs = settings.folder + "/", (brain_folder(settings) + "/", saved_notes_folder(settings) + "/")
+    listing.stamps = {p: s for p, s in listing.stamps.items() if not p.startswith(ours) or p.startswith(theirs)}
     excluded = {path: stamp for path, stamp in listing.stamps.items() if exclusions.pattern_for(path)}
     for path in excluded:
         del listing.stamps[path]
@@ -96,7 +100,7 @@ def survey(exclusions: Exclusions, today: date) -> Survey:
                 "Correct it in config.toml."
             )
         layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format", certain=True)]
-    days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
+    days = find_days((p for p in listing.stamps if not p.startswith(theirs)), layouts, settings.daily_folder, today)
     if settings.daily_folder and not days.dated:
         days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")
     reading = Reading(obsidian.tasks, tuple(settings.exclude_headings))

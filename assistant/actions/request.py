@@ -1,0 +1,44 @@
+"""Who is asking: what the actions of one command, or of one reply, have in common."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import date
+
+from assistant.home import Home
+from assistant.store import chats
+from assistant.store.tables import Decision, Message
+from assistant.tasks.ledger import Ledger, ledger, replayed
+
+
+class Request:
+    def __init__(self, home: Home, messages: Sequence[Message] = (), *, may_call_model: bool = True) -> None:
+        """`messages` are those that the reply answers."""
+        self.home, self.messages, self.may_call_model = home, messages, may_call_model
+        self.batch = secrets.token_hex(8)
+        self.begin()
+
+    def begin(self) -> None:
+        """Start from the record as it is now."""
+        self._decided = 0
+        self._own_book: Ledger | None = None
+
+    @property
+    def source(self) -> str:
+        return chats.message_source(self.messages[-1]) if self.messages else ""
+
+    @property
+    def day(self) -> date:
+        return self.messages[-1].day if self.messages else self.home.today()
+
+    @property
+    def book(self) -> Ledger:
+        """The ledger with this request's decisions. Fifty of them cost no more replays than three."""
+        if self._decided < 2:
+            return ledger(self.home)
+        self._own_book = self._own_book or replayed(self.home)
+        return self._own_book
+
+    def decided(self, decision: Decision) -> None:
+        self._decided += 1
+        if self._own_book:
+            self._own_book = self._own_book.with_one_more(decision, self.home.today())
