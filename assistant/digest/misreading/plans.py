@@ -29,7 +29,7 @@ def _begins_in_the_past(clause: Clause) -> bool:
 def _open_clauses(source: Sequence[Clause]) -> list[Clause]:
     found: list[Clause] = []
     for n, clause in enumerate(source):
-        is_meant = clause.has("intention", "partly") and not clause.has("carried_out")
+        is_meant = clause.has("intention", "under_way") and not clause.has("carried_out")
         # "Tomorrow I'll go to the library, write the report" leaves its second clause open too.
         follows = n and source[n - 1] in found and source[n - 1].has("later") and not _is_past(clause)
         if (is_meant and not _begins_in_the_past(clause)) or follows:
@@ -46,9 +46,9 @@ def _only_means(clause: Clause, verb: str) -> bool:
 
 def _puts_in_the_past(clause: Clause, source: Sequence[Clause]) -> bool:
     """There are too many ways to mean something to list them, so a past tense needs one in the source."""
-    if "了" in clause.text or clause.has("already"):
-        if not any(map(_is_past, source)) and not any(other.has("success") for other in source):
-            return bool(clause.closest(source))
+    has_happened = any(_is_past(other) or other.has("success") for other in source)
+    if ("了" in clause.text or clause.has("already")) and not has_happened:
+        return bool(clause.closest(source))
     for verb in words(" ".join(clause.past_verbs)):
         twins = [twin for twin in source if twin.holds(verb)]
         if twins and all(_only_means(twin, verb) for twin in twins):
@@ -58,13 +58,15 @@ def _puts_in_the_past(clause: Clause, source: Sequence[Clause]) -> bool:
 
 def makes_done(point: Sequence[Clause], kind: str, source: Sequence[Clause]) -> bool:
     ahead = _open_clauses(source)
-    begun = [clause for clause in ahead if clause.has("partly") and not clause.has("intention")]
+    begun = [clause for clause in ahead if clause.has("under_way") and not clause.has("intention")]
     settled = {term for clause in source if clause not in ahead for term in clause.terms}
-    open_terms = {term for c in ahead if c.has("later", "partly") for term in c.terms} - settled
+    open_terms = {term for c in ahead if c.has("later", "under_way") for term in c.terms} - settled
     keeps_it_open = any(
-        clause.has("intention", "reservation", "negation") or (begun and clause.has("partly")) for clause in point
+        clause.has("intention", "reservation", "negation") or (begun and clause.has("under_way")) for clause in point
     )
-    for clause in (clause for clause in point if _reads_as_done(clause, kind) and not (begun and clause.has("partly"))):
+    for clause in (
+        clause for clause in point if _reads_as_done(clause, kind) and not (begun and clause.has("under_way"))
+    ):
         closest, outright = clause.closest(source), clause.has("already", "finished")
         # "Worked on the slides" is true of slides that are half done.
         is_modest = keeps_it_open or all(twin in begun for twin in closest)
