@@ -30,6 +30,7 @@ def shown(sentence, kind, text):
         ("和孙浩约了羽毛球。", "plan", "和吴浩约了羽毛球", "与孙浩相约打羽毛球"),
         ("I prefer tea over coffee.", "learned", "Prefers coffee over tea", "Likes tea more than coffee"),
         ("我决定把队列换成 NATS。", "decision", "Switch the queue to NATS", "队列改用 NATS"),
+        ("我决定编辑器用 Vim。", "decision", "编辑器不用 Vim", "编辑器用 Vim"),
         ("我决定早点睡。", "decision", "Go to bed earlier", "以后早点睡"),
         ("I decided to sleep earlier.", "decision", "决定早点睡", "Sleep earlier"),
     ],

@@ -76,7 +76,9 @@ def earlier_views(summaries: Summaries, week: Period, items: Sequence[Item]) -> 
     """
     if week.start <= summaries.first_day:
         return []
-    views = list(_views(summaries, Period(week.start - LOOK_BACK, week.start - DAY, week.kind)))
+    before = Period(week.start - LOOK_BACK, week.start - DAY, week.kind)
+    # Two points may rest on one sentence.
+    views = list({view.sources: view for view in _views(summaries, before)}.values())
     terms, subjects = [_terms(view.text) for view in views], _terms(" ".join(item.text for item in items))
     # A word that many of them have, such as "decided", says little about the subject.
     shared = [sum(1 / sum(term in other for other in terms) for term in own & subjects) for own in terms]
