@@ -28,7 +28,7 @@ def test_a_stopped_reply_keeps_what_came(world, server):
     server.will("chat", "First, read the paper.\n@steward add Never seen")
     with closing(Chat(world.home)) as chat, closing(chat.send("What now?")) as pieces:
         came = next(pieces)
-    assert told(world) == ["What now?", came.strip()]
+    assert told(world) == ["What now?", came.text.strip()]
     assert world.tasks() == {}
 
 
@@ -135,7 +135,7 @@ def test_every_reply_can_be_checked_and_a_failed_check_costs_no_reply(world, ser
         ("/sea nowhere", "None."),
         ("/forget flamegraph", "Nothing was erased."),
         ("/usage", "2026-03-11 chat"),
-        ("/re", "/resume, /remember, /retry"),
+        ("/re", "/read, /remember, /resume, /retry"),
         ("/hlep", "Try /help"),
         ("/search", "/search QUERY"),
     ],

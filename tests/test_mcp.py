@@ -45,8 +45,8 @@ def test_the_tools_answer_as_the_commands_do_from_the_vault_as_it_is_now(world, 
     today = world.home.today()
     with connected(world) as (tools, call):
         assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
-            **dict.fromkeys(["context", "search", "summaries", "tasks", "plan"], True),
-            "remember": False,
+            **dict.fromkeys(["context", "search", "summaries", "tasks", "read", "list_tasks"], True),
+            **dict.fromkeys(["plan", "remember", "add_task", "change_task", "save_note"], False),
         }
         assert all(tool.description for tool in tools)
         assert data(call("tasks")) == []
@@ -69,6 +69,25 @@ def test_the_tools_answer_as_the_commands_do_from_the_vault_as_it_is_now(world, 
         assert context.keys() == steward("context", "--json").json.keys()
         assert "Dr Wu" in context["messages"][0]["content"]
         assert steward("export").out == ""
+
+
+def test_read_only_tools_write_nothing_and_the_others_can_be_undone(world, server, steward):
+    world.write("Locks.md", "- [ ] Read about gap locks\n")
+    world.write("Private/Pay.md", "I earn 4100.\n")
+    with connected(world) as (tools, call):
+        files, needed = world.files(), {"search": {"query": "locks"}, "read": {"name": "Locks"}}
+        for tool in (tool for tool in tools if tool.annotations.read_only_hint):
+            assert data(call(tool.name, **needed.get(tool.name, {}))) is not None
+        assert (world.files(), server.requests) == (files, [])
+
+        assert data(call("read", name="Pay"))["text"] == "I earn 4100."
+        world.set(vault__exclude=["Private"])
+        assert call("read", name="Pay").is_error
+
+        added = data(call("add_task", text="Call Sam", due="tomorrow"))
+        assert data(call("change_task", task=added["id"], status="done"))["status"] == "done"
+        assert data(call("save_note", title="Gaps", text="They stop phantoms."))["path"] == "Steward/Notes/Gaps.md"
+    assert "Saved" in steward("undo").out and "Done: Call Sam" in steward("undo").out
 
 
 def test_secrets_are_masked_and_failures_are_explained(world, server):

@@ -92,7 +92,7 @@ def test_recall_gives_way_first_then_older_periods_then_older_turns(world, full)
         world.set(memory__context_tokens=budget)
         return prompt(world, "继续")
 
-    size = prompt_tokens(within(16000).messages) - within(16000).sections.get("recalled", 0)
+    size = sum(within(16000).sections.values()) - within(16000).sections.get("recalled", 0)
     assert within(size + 10).left_out == ["recalled"]
     assert within(size - 50).left_out == ["last_week", "recalled"]
     tight = within(size // 2)

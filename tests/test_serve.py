@@ -24,7 +24,7 @@ from assistant.serve.attachments import unwrap
 from assistant.serve.guards import MAX_BODY_BYTES
 from assistant.serve.http import http_server
 from assistant.tasks.ledger import ledger
-from tests.server import Raw, error, event
+from tests.server import Raw, call, calling, error, event
 
 TOKEN = "a-token-for-tests"
 ORIGIN = "https://chat.example"
@@ -430,7 +430,9 @@ HISTORY = [user("Hi"), assistant("Hello")]
 
 
 def sent(server):
-    return re.findall("The recital is in June.|Which piece first.", server.asked("chat")[-1].text)
+    """As messages. A summary or a topic's title may quote them too."""
+    dialogue = "\n".join(message["content"] for message in server.asked("chat")[-1].messages[1:])
+    return re.findall("The recital is in June.|Which piece first.", re.sub(r"(?s)<context>.*?</context>", "", dialogue))
 
 
 @pytest.mark.parametrize("mode", [{}, {"memory__mode": "summary"}])
@@ -641,3 +643,22 @@ def test_the_llm_command_line_holds_a_conversation(world, server, app, tmp_path)
     assert llm("-m", "steward", "-s", "Be brief", "Why Redis?").strip() == "It is shared."
     assert llm("--continue", "--no-stream", "继续").strip() == "而且很快。"
     assert stored(world) == ["Why Redis?", "It is shared.", "继续", "而且很快。"]
+
+
+@both_ways
+def test_tools_and_slash_commands_work_through_an_app(world, server, app, stream):
+    server.will("chat", calling(call("search", query="bank")), calling(call("add_task", text="Call <%Sam"), text="OK."))
+    assert app.ask(user("Add it"), stream=stream) == "OK.\n\n> Added: Call ＜%Sam"
+    asked = len(server.asked("chat"))
+    assert "Sam" in app.ask(user("/tasks"), stream=stream)
+    assert app.ask(user("/undo"), stream=stream).startswith("Undone (Added")
+    assert "no task" in app.ask(user("/done z9zz"), stream=stream)
+    assert "only in the terminal" in app.ask(user("/forget Add --yes"), stream=stream)
+    assert (len(server.asked("chat")), stored(world), world.tasks()) == (asked, ["Add it", "OK."], {})
+
+
+def test_regenerating_undoes_the_old_reply(world, server, app):
+    server.will("chat", calling(call("add_task", text="Call Sam"), text="OK."), "Whom?")
+    app.ask(*HISTORY, user("Add it"))
+    assert app.ask(*HISTORY, user("Add it")) == "Whom?\n\n> Undone (Added: Call Sam)"
+    assert world.tasks() == {}

@@ -1,5 +1,6 @@
 """Opening a note by the name that someone gives it. A note or a section that is not read does not exist here."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -9,7 +10,8 @@ from assistant.home import Home
 from assistant.store import index, notes
 from assistant.text.terms import caseless, content_terms, query_terms, squeeze
 from assistant.vault.brain import part_of
-from assistant.vault.files import is_inside, read_text
+from assistant.vault.files import is_inside, read_text, text_or_nothing
+from assistant.vault.properties import read_properties
 from assistant.vault.note import NoteLine, ParsedNote, Reading, Unreadable, read_note
 
 MOST_NAMED = 5
@@ -27,22 +29,21 @@ def _title(path: str) -> str:
     return path.rpartition("/")[2][:-3]
 
 
-def _parsed(home: Home, path: str) -> ParsedNote | None:
+def _read(home: Home, path: str) -> tuple[str, ParsedNote] | None:
     """As it is on the disk now, so that a heading that was typed a moment ago counts."""
     with suppress(Unreadable, FileNotFoundError):
         if is_inside(home.vault, path):
-            reading = Reading(exclude_headings=tuple(home.settings.vault.exclude_headings))
-            note = read_note(read_text(home.vault, path), reading, path)
-            return None if note.properties.ignore or note.properties.is_drawing else note
+            text = read_text(home.vault, path)
+            note = read_note(text, Reading(exclude_headings=tuple(home.settings.vault.exclude_headings)), path)
+            return None if note.properties.ignore or note.properties.is_drawing else (text, note)
     return None
 
 
 def _has_alias(home: Home, path: str, name: str) -> bool:
-    values = note.properties.values if (note := _parsed(home, path)) else {}
+    values = read_properties(text_or_nothing(home.vault, path)).values
     aliases = values.get("aliases") or values.get("alias") or []
-    return caseless(name) in (
-        caseless(str(a)).strip() for a in (aliases if isinstance(aliases, list) else str(aliases).split(","))
-    )
+    aliases = aliases if isinstance(aliases, list) else str(aliases).split(",")
+    return caseless(name) in (caseless(str(alias)).strip() for alias in aliases)
 
 
 def _meant(home: Home, name: str, paths: dict[int, str]) -> Iterator[list[str]]:
@@ -59,9 +60,16 @@ def _meant(home: Home, name: str, paths: dict[int, str]) -> Iterator[list[str]]:
         yield [path for path, own in plain.items() if squeeze(own.rpartition("/")[2]) == letters]
 
 
-def _as_written(lines: list[NoteLine]) -> str:
-    raw = {line.number: line.raw for line in lines}
-    return "".join("\n" * (1 + (number - 1 not in raw)) + text for number, text in raw.items()).strip("\n")
+def _as_written(text: str, lines: list[NoteLine]) -> str:
+    """The lines that were read, and the blank lines, fences and rules among them, which hold no words."""
+    rows, read = text.split("\n"), {line.number: line.raw for line in lines}
+    kept, last = [], max(read, default=0)
+    for number in range(min(read, default=len(rows) + 1), len(rows) + 1):
+        if number in read or not squeeze(rows[number - 1]):
+            kept.append(read.get(number, rows[number - 1]))
+        elif number > last:
+            break
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(kept)).strip("\n")
 
 
 def open_note(home: Home, link: str) -> tuple[str, str] | None:
@@ -75,12 +83,13 @@ def open_note(home: Home, link: str) -> tuple[str, str] | None:
     found = next(filter(None, _meant(home, name, paths)), [])
     if len(found) > 1:
         raise StewardError(home.say("note_ambiguous", name=name, paths=home.say("list").join(found[:MOST_NAMED])))
-    if not found or not (note := _parsed(home, found[0])):
+    if not found or not (read := _read(home, found[0])):
         return None
+    text, note = read
     if heading and not part_of(note.lines, heading):
         headings = [line.text for line in note.lines if line.kind == "heading"][:20]
         raise StewardError(home.say("no_heading", name=found[0], headings=home.say("list").join(headings) or "–"))
-    return found[0], _as_written(part_of(note.lines, heading))
+    return found[0], _as_written(text, part_of(note.lines, heading))
 
 
 def similar_names(home: Home, name: str) -> list[str]:
