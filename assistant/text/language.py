@@ -30,6 +30,10 @@ def choose(language: str) -> None:
     _chosen = language
 
 
+def chosen() -> str:
+    return _chosen
+
+
 def say(phrase: str, /, **values: object) -> str:
     """In the user's language."""
     return say_in(_chosen, phrase, **values)

@@ -1,0 +1,215 @@
+"""When to remind: a day and a time of day, or a length of time from now."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+
+from assistant.errors import UsageError
+from assistant.text.dates.days import refusal
+from assistant.text.dates.parts import Slots
+from assistant.text.dates.phrases import (
+    AFTER,
+    BEFORE,
+    REMIND,
+    Phrase,
+    fit,
+    is_filler,
+    names_day,
+    names_time,
+    phrases,
+    regex,
+)
+from assistant.text.dates.plain import Place, Plain
+from assistant.text.dates.spans import DAY, NoSuchDay, span_of
+from assistant.text.dates.writing import long_moment
+from assistant.text.language import chosen, say
+
+_USUAL_HOUR = 9
+# For each part of the day: the hour that it means alone, and the hours that it can hold. 25 is 01:00 the next day.
+_HALVES: dict[str, tuple[int | None, range]] = {
+    "small hours": (None, range(0, 8)),
+    "morning": (_USUAL_HOUR, range(1, 13)),
+    "noon": (12, range(10, 16)),
+    "afternoon": (15, range(12, 21)),
+    "close": (17, range(12, 24)),
+    "dusk": (18, range(16, 22)),
+    "night": (20, range(17, 29)),
+    "midnight": (24, range(21, 30)),
+}
+# Someone who is typing is awake, so the hours just ahead are waking hours whatever the clock says.
+_STILL_AWAKE = timedelta(hours=2)
+_ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d(?::?\d\d)?)?"
+
+
+def _times(slots: Slots, words: str) -> list[timedelta]:
+    """The times after midnight that a phrase could mean, earliest first."""
+    usual, possible = _HALVES.get(slots.get("half", ""), (_USUAL_HOUR, range(25)))
+    if "clock" not in slots:
+        if usual is None:
+            raise UsageError(say("which_time", text=words))
+        return [timedelta(hours=usual)]
+    hour, minute = slots["clock"]
+    hours = [hour, hour + 24] if "exact" in slots else [hour % 12, hour % 12 + 12, hour % 12 + 24]
+    hours = [hour for hour in hours if hour in possible][: 1 if slots.keys() & {"half", "exact"} else 3]
+    if not hours or minute > 59 or hour > 24:
+        raise UsageError(say("no_such_time", text=words))
+    return [timedelta(hours=hour, minutes=minute) for hour in hours]
+
+
+def _on(day: date, slots: Slots, now: datetime, words: str) -> list[datetime]:
+    """The moments of a day that a phrase could mean, likeliest first."""
+    # Adding to a zoned time moves the wall clock. The trip through UTC turns a skipped 02:30 into 03:30.
+    moments = [(datetime.combine(day, time(), now.tzinfo) + after).astimezone(UTC) for after in _times(slots, words)]
+    if len(moments) > 1:
+        # "Saturday at 6" is in the evening, but "at 6", said at bedtime, is in the morning.
+        waking = range(7, 24) if names_day(slots) else range(6, 23)
+        moments = [
+            moment
+            for moment in moments
+            if moment.astimezone(now.tzinfo).hour in waking or timedelta() < moment - now < _STILL_AWAKE
+        ]
+    return [moment + timedelta(seconds=slots.get("offset", (0, 0, 0))[2]) for moment in moments]
+
+
+def _days(slots: Slots, now: datetime, day_starts_at: time, words: str) -> list[date]:
+    """The days that a phrase could mean, likeliest first."""
+    today = now.date()
+    if not names_day(slots):
+        return [today - DAY, today, today + DAY, today + 2 * DAY]
+    # In the small hours "tomorrow" is counted from the evening before, but "this afternoon" cannot be.
+    bases = [today - DAY, today] if now.time() < day_starts_at else [today]
+    if slots.keys() - {"clock", "exact", "half"} == {"weekday"} and names_time(slots):
+        # On a Friday morning, "Friday at 5" is today.
+        bases = [bases[0] - DAY, *bases]
+    days = []
+    for base in bases:
+        try:
+            first, last = span_of(slots, base, ahead=True)
+        except NoSuchDay as error:
+            raise refusal(error, words) from None
+        if first != last:
+            raise UsageError(say("which_day", text=words))
+        days.append(first)
+    return days
+
+
+def _candidates(slots: Slots, now: datetime, day_starts_at: time, words: str) -> list[datetime]:
+    months, days, seconds = slots.get("offset", (0, 0, 0))
+    has_hour = bool(slots.keys() & {"clock", "half"})
+    if "unreadable" in slots or ("anchored" in slots and seconds and not has_hour):
+        raise UsageError(say("not_a_time", text=words))
+    if seconds and "anchored" not in slots:
+        if months or "clock" in slots or slots.get("days") or slots.keys() - {"offset", "within", "days", "half"}:
+            raise UsageError(say("not_a_time", text=words))
+        return [now.astimezone(UTC) + timedelta(days=days, seconds=seconds)]
+    if not has_hour and not names_day(slots):
+        raise UsageError(say("not_a_time", text=words))
+    return [moment for day in _days(slots, now, day_starts_at, words) for moment in _on(day, slots, now, words)]
+
+
+def _first_coming(moments: list[datetime], now: datetime) -> datetime:
+    # Two times of one zone are compared by the wall clock, which repeats an hour in autumn.
+    coming = next((moment for moment in moments if moment > now.astimezone(UTC)), None)
+    if not coming:
+        raise UsageError(say("moment_is_past", moment=long_moment(chosen(), moments[-1].astimezone(now.tzinfo))))
+    return coming.astimezone(now.tzinfo)
+
+
+def _moment(slots: Slots, now: datetime, day_starts_at: time, words: str) -> datetime:
+    try:
+        moments = _candidates(slots, now, day_starts_at, words)
+        if "clock" not in slots and slots.get("days") == 0 and moments[-1] <= now:
+            raise UsageError(say("which_time", text=words))
+        return _first_coming(moments, now)
+    except OverflowError:
+        raise UsageError(say("no_such_time", text=words)) from None
+
+
+def _iso(text: str, now: datetime) -> datetime:
+    try:
+        moment = datetime.fromisoformat(re.sub(" (?=[+-])", "", text.upper()))
+        return _first_coming([moment.replace(tzinfo=moment.tzinfo or now.tzinfo).astimezone(UTC)], now)
+    except (ValueError, OverflowError):
+        raise UsageError(say("no_such_time", text=text)) from None
+
+
+def coming_moment(text: str, now: datetime, day_starts_at: time) -> datetime:
+    """The moment that a whole text names, in the zone of `now`. One that is past or unclear is refused."""
+    plain = Plain(text.strip())
+    if re.fullmatch(_ISO, plain.text, re.I | re.A):
+        return _iso(plain.text, now)
+    found = phrases(plain)
+    rest = Plain(" ".join(plain.around((phrase.start, phrase.end) for phrase in found))).text
+    if not found or not is_filler(regex(REMIND).sub(" ", rest)) or not (slots := _joined(found)):
+        raise UsageError(say("not_a_time", text=text))
+    return _moment(slots, now, day_starts_at, text)
+
+
+def _joined(found: list[Phrase]) -> Slots | None:
+    slots = Slots()
+    for phrase in found:
+        if not fit(slots, phrase.slots):
+            return None
+        slots |= phrase.slots
+    return slots
+
+
+def _place(plain: Plain, phrase: Phrase) -> Place:
+    """A phrase with the small words that belong to it."""
+    before = regex(f"(?:{BEFORE}|(?<=reminder )for )+$").search(plain.text, max(phrase.start - 30, 0), phrase.start)
+    after = regex(f"{AFTER}*").match(plain.text, phrase.end)
+    end = after.end() if after else phrase.end
+    is_bracketed = "(" in plain.text[phrase.start : end] and plain.text.startswith(")", end)
+    return before.start() if before else phrase.start, end + is_bracketed
+
+
+def _for_reminding(plain: Plain, request: re.Match[str] | None) -> list[Phrase]:
+    """The phrases that say when to remind. Others belong to the title: 八点提醒我订周五的票."""
+
+    def describes(phrase: Phrase) -> bool:
+        is_topic = regex("<(?:for|about|of|from) $").search(plain.text, max(phrase.start - 6, 0), phrase.start)
+        return bool(is_topic and names_day(phrase.slots)) or plain.text.startswith(("的", "'s"), _place(plain, phrase)[1])
+
+    def is_beside_request(phrase: Phrase) -> bool:
+        start, end = _place(plain, phrase)
+        if not request:
+            return False
+        if end <= request.start():
+            return not plain.text[end : request.start()].strip(" ,")
+        return request[0].isascii() and not plain.text[request.end() : start].strip(" ,")
+
+    found = phrases(plain)
+    found = [phrase for phrase in found if is_beside_request(phrase) or not describes(phrase)] or found
+    beside = [phrase for phrase in found if is_beside_request(phrase)]
+    if beside and "anchored" in beside[0].slots and _joined(found):
+        return found
+    if beside and names_time(beside[0].slots):
+        # A day that was named earlier still holds: 明天有考试，八点提醒我.
+        earlier = found[: found.index(beside[0]) + 1]
+        return earlier if _joined(earlier) else beside[:1]
+    if _joined(found):
+        return found
+    complete = [phrase for phrase in found if names_time(phrase.slots) and phrase.slots.keys() - {"clock", "exact"}]
+    return beside or (complete if len(complete) == 1 and sum(names_time(p.slots) for p in found) == 1 else found)
+
+
+def split_moment(text: str, now: datetime, day_starts_at: time) -> tuple[str, datetime]:
+    """What to remind of, in the user's own characters, and when. The title is empty if the text is only a time."""
+    plain = Plain(text.strip())
+    request = regex(REMIND).search(plain.text)
+    if iso := re.search(_ISO, plain.text, re.I | re.A):
+        found, moment = [Phrase(*iso.span(), Slots(), ())], _iso(iso[0], now)
+    else:
+        found = _for_reminding(plain, request)
+        words = [plain.as_typed(phrase.start, phrase.end) for phrase in found]
+        if not found:
+            raise UsageError(say("when_to_remind", text=text))
+        if not (slots := _joined(found)):
+            raise UsageError(say("which_of_times", first=words[0], second=words[-1]))
+        moment = _moment(slots, now, day_starts_at, " ".join(words))
+    places = [_place(plain, phrase) for phrase in found]
+    # 提醒 in the middle of a title is the title's own word: 写提醒功能.
+    if request and (regex("我| me").search(request[0]) or not plain.without([*places, (request.start(), len(plain.text))])):
+        end = next((end for start, end in places if 0 <= start - request.end() <= 1), request.end())
+        link = regex(" (?:to|that|about|of)>").match(plain.text, end)
+        places.append((request.start(), link.end() if link else request.end()))
+    return plain.without(places), moment
