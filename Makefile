@@ -16,7 +16,7 @@ check: .venv/checks
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# LOCOMO and TASK_LINES name outside data; each figure that needs one is left out without it.
+# LOCOMO, TASK_LINES and TIME_PHRASES name outside data; each figure that needs one is left out without it.
 bench: .bench/peers
 	.bench/bin/python -m compileall -q assistant jobs
 	$(foreach name,scan ledger prompt conversation scenario year kills disturbances idle big_import footprint,\
@@ -24,6 +24,7 @@ bench: .bench/peers
 	unshare -rm sh -c 'mount -t tmpfs -o size=16m tmpfs .bench/disk && $(BENCH).full_disk .bench/disk'
 	$(if $(LOCOMO),$(BENCH).recall "$(LOCOMO)")
 	$(if $(TASK_LINES),$(BENCH).task_lines "$(TASK_LINES)")
+	$(if $(TIME_PHRASES),$(BENCH).time_phrases "$(TIME_PHRASES)")
 
 .bench/peers: pyproject.toml constraints.txt benchmarks/peers.txt
 	$(PYTHON) -m venv .bench

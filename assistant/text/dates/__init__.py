@@ -1,7 +1,7 @@
 """Days and times as people say them, and as we write them.
 
-A text is made `plain`, the forms of `day_forms` and `time_forms` find its parts, and `phrases` joins the parts that
-belong together. `spans` and `moments` then work out what a phrase means today.
+A text is made `plain`, `forms` find its parts, and `phrases` joins the parts that belong together. `spans` and
+`moments` then work out what a phrase means today.
 """
 
 from assistant.text.dates.days import coming_day, deadline, due_day, find_dates, split_deadline

@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from assistant.errors import UsageError
+from assistant.text.dates.parts import BEFORE_ZH
 from assistant.text.dates.phrases import Phrase, names_day, names_time, phrases, regex
 from assistant.text.dates.plain import Place, Plain
 from assistant.text.dates.spans import NoSuchDay, Span, span_of
@@ -12,12 +13,17 @@ from assistant.text.dates.writing import long_day
 from assistant.text.language import chosen, say
 from assistant.text.terms import fold
 
-_MAY_BE_DEADLINE = re.compile(r"前|截[止至]|到期|期限|\b(?:by|due|before|deadline|ddl)", re.I)
+# Most task lines have no deadline, and this spares them the grammar.
+_MAY_BE_DEADLINE = (
+    r"(?i)截止|截至|到期|期限|\b(?:by|due|before|deadline|ddl)"
+    r"|[\dm)）日号號天月底末初中旬年周週期拜节節旦庆慶诞誕一二三四五六七八九十点點半分午晚上] ?[之以]?前"
+)
 _DUE_BEFORE = (
-    r"(?:<(?:(?:is )?due(?: date)?|deadline|ddl)(?: is| on| by| before)?|<(?:by|before|no later than)(?: on)?"
+    r"(?:<(?:(?:is )?due(?: date)?|deadline|ddl)(?: is| on| by| before)?"
+    r"|<(?:by|before|no later than)(?: on|(?: the)? end of)?"
     r"|(?:截[止至]|期限)(?:日期|时间)?[到于至是为]?|最[晚迟]在?)[: ]*$"
 )
-_DUE_AFTER = r"\)? ?(?:[之以]?前(?![端台面往进辈任置提景沿缀后])|截止|到期|为止)"
+_DUE_AFTER = rf"\)? ?(?:{BEFORE_ZH}|截止|到期|为止)"
 
 
 def find_dates(text: str, today: date, *, ahead: bool = False, blank: str = " ") -> tuple[list[Span], str]:
@@ -25,7 +31,7 @@ def find_dates(text: str, today: date, *, ahead: bool = False, blank: str = " ")
     plain, spans, places = Plain(fold(text)), [], []
     for phrase in phrases(plain):
         parts = [part for part in phrase.parts if names_day(part.slots)]
-        if not parts or "unreadable" in phrase.slots:
+        if not parts or phrase.slots.keys() & {"unreadable", "within"}:
             continue
         places.append((parts[0].start, parts[-1].end))
         try:
@@ -51,7 +57,8 @@ def _coming(text: str, today: date) -> Span:
         spans = {span_of(phrase.slots, today, ahead=True) for phrase in found if names_day(phrase.slots)}
     except NoSuchDay as error:
         raise refusal(error, text) from None
-    if len(spans) != 1 or re.search(r"\d(?!下)", rest):
+    # Other words may stand around the day, but none that could change it.
+    if len(spans) != 1 or regex(r"\d(?!下)|[周月年每]|<(?:weeks?|months?|years?|next|last|every)>").search(rest):
         raise UsageError(say("not_a_day", text=text))
     start, end = spans.pop()
     if end < today:
@@ -80,7 +87,7 @@ def _with_cue(plain: Plain, phrase: Phrase) -> Place | None:
 
 def deadline(text: str, written: date, *, known: bool) -> date | None:
     """The day in "by Friday" or "12月26日前". Unless it is `known` when that was written, it needs its year."""
-    if not _MAY_BE_DEADLINE.search(text) or not (known or re.search(r"20\d\d", text)):
+    if not regex(_MAY_BE_DEADLINE).search(text) or not (known or re.search(r"20\d\d", text)):
         return None
     plain = Plain(text)
     found = [phrase for phrase in phrases(plain) if names_day(phrase.slots)]
@@ -104,7 +111,7 @@ def split_deadline(text: str, today: date) -> tuple[str, date | None]:
         if not place and "within" in phrase.slots:
             place = phrase.start, phrase.end
         # 周五前的记录 says which records are meant.
-        if place and not plain.text.startswith("的", place[1]) and "unreadable" not in phrase.slots:
+        if place and not plain.text.startswith(("前的", "内的"), place[1] - 1) and "unreadable" not in phrase.slots:
             cued.append((phrase, place))
     if len(cued) != 1 or not (names_day(cued[0][0].slots) or cued[0][0].slots.keys() & {"half", "exact"}):
         return text.strip(), None
@@ -118,5 +125,5 @@ def split_deadline(text: str, today: date) -> tuple[str, date | None]:
     if lead := regex("(?:要|得|需要|必须|争取)?(?<![现正存实])在$|^(?:要|需要|必须)$").search(plain.text, 0, start):
         start = lead.start()
     has_hour = "clock" in phrase.slots or (names_time(phrase.slots) and not names_day(phrase.slots))
-    title = "" if has_hour or plain.text.startswith("'s", end) else plain.without([(start, end)])
+    title = "" if has_hour or plain.text.startswith(("'s", "的"), end) else plain.without([(start, end)])
     return title or text.strip(), day

@@ -37,6 +37,11 @@ _HALVES: dict[str, tuple[int | None, range]] = {
 }
 # Someone who is typing is awake, so the hours just ahead are waking hours whatever the clock says.
 _STILL_AWAKE = timedelta(hours=2)
+_AT_NO_SET_HOUR = (
+    "(?:[上下][班课]|放学|[早午晚]?[饭餐]|睡觉?|起床)[之以]?[前后时]|这个?时[候间]"
+    "|<(?:(?:after|before) (?:work|school|class|breakfast|lunch|dinner|bed)|(?:this|same) time|bedtime)>"
+)
+_GETTING_UP = "起床|叫醒|<(?:wake|get up)>"
 _ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d(?::?\d\d)?)?"
 
 
@@ -62,11 +67,10 @@ def _on(day: date, slots: Slots, now: datetime, words: str) -> list[datetime]:
     if len(moments) > 1:
         # "Saturday at 6" is in the evening, but "at 6", said at bedtime, is in the morning.
         waking = range(7, 24) if names_day(slots) else range(6, 23)
-        moments = [
-            moment
-            for moment in moments
-            if moment.astimezone(now.tzinfo).hour in waking or timedelta() < moment - now < _STILL_AWAKE
-        ]
+        awake_until = now.astimezone(UTC) + _STILL_AWAKE * (slots.get("days") == 0 or not names_day(slots))
+        moments = [at for at in moments if at.astimezone(now.tzinfo).hour in waking or now < at < awake_until]
+        # On Wednesday at noon, "Wednesday at 10" is next week's morning and not tonight.
+        moments = moments[:1] if "weekday" in slots else moments
     return [moment + timedelta(seconds=slots.get("offset", (0, 0, 0))[2]) for moment in moments]
 
 
@@ -147,7 +151,9 @@ def coming_moment(text: str, now: datetime, day_starts_at: time) -> datetime:
 def _joined(found: list[Phrase]) -> Slots | None:
     slots = Slots()
     for phrase in found:
-        if not fit(slots, phrase.slots):
+        if not fit(slots, phrase.slots) or (
+            names_day(slots) and names_day(phrase.slots) and "anchored" not in phrase.slots
+        ):
             return None
         slots |= phrase.slots
     return slots
@@ -166,8 +172,9 @@ def _for_reminding(plain: Plain, request: re.Match[str] | None) -> list[Phrase]:
     """The phrases that say when to remind. Others belong to the title: 八点提醒我订周五的票."""
 
     def describes(phrase: Phrase) -> bool:
-        is_topic = regex("<(?:for|about|of|from) $").search(plain.text, max(phrase.start - 6, 0), phrase.start)
-        return bool(is_topic and names_day(phrase.slots)) or plain.text.startswith(("的", "'s"), _place(plain, phrase)[1])
+        lead = regex("<(?:for|about|of|from) $" if names_day(phrase.slots) else "<(?:the|my|an?) $")
+        is_topic = bool(lead.search(plain.text, max(phrase.start - 6, 0), phrase.start))
+        return is_topic or plain.text.startswith(("的", "'s"), _place(plain, phrase)[1])
 
     def is_beside_request(phrase: Phrase) -> bool:
         start, end = _place(plain, phrase)
@@ -205,11 +212,22 @@ def split_moment(text: str, now: datetime, day_starts_at: time) -> tuple[str, da
             raise UsageError(say("when_to_remind", text=text))
         if not (slots := _joined(found)):
             raise UsageError(say("which_of_times", first=words[0], second=words[-1]))
+        if not names_time(slots) and (event := regex(_AT_NO_SET_HOUR).search(plain.text)):
+            raise UsageError(say("which_time", text=plain.as_typed(*event.span())))
+        if slots.get("clock", (0, 0))[0] > 3 and "exact" not in slots and regex(_GETTING_UP).search(plain.text):
+            slots.setdefault("half", "morning")
         moment = _moment(slots, now, day_starts_at, " ".join(words))
     places = [_place(plain, phrase) for phrase in found]
+    # 下午三点的面试 would lose its beginning.
+    places = [place for place in places if not plain.text.startswith(("的", "'s"), place[1])]
     # 提醒 in the middle of a title is the title's own word: 写提醒功能.
-    if request and (regex("我| me").search(request[0]) or not plain.without([*places, (request.start(), len(plain.text))])):
+    if request and (
+        regex("我| me").search(request[0]) or not plain.without([*places, (request.start(), len(plain.text))])
+    ):
         end = next((end for start, end in places if 0 <= start - request.end() <= 1), request.end())
         link = regex(" (?:to|that|about|of)>").match(plain.text, end)
         places.append((request.start(), link.end() if link else request.end()))
+    polite = regex("(?:请你?|麻烦你?|记得|别忘了|帮我|please )+").match(plain.text)
+    if polite and any(start <= polite.end() for start, _ in places):
+        places.append(polite.span())
     return plain.without(places), moment

@@ -46,6 +46,7 @@ TAKEN = "\0"
 Match = re.Match[str]
 Reader = Callable[[Match], Slots | None]
 Form = tuple[str, Reader, int]
+Group = tuple[str, tuple[Form, ...]]
 
 MONTHS = [name.lower() for name in word_list("months", "en")]
 WEEKDAYS = [name.lower() for name in word_list("weekdays", "en")]
@@ -54,12 +55,24 @@ WEEKDAY = "|".join(WEEKDAYS)
 SHORT_WEEKDAY = "mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
 TH = "(?:st|nd|rd|th)"
 # A bare number is a day or an hour only where no noun follows it: "the 3rd floor", "at 5 examples".
-NO_NOUN = r"(?= ?(?:$|[^\w '%/:.-]|[:.](?!\d)|[一-鿿])| (?:-|(?:at|on|in|of|to|for|and|about|around|that|with|please|remind)>))"
+NO_NOUN = (
+    r"(?= ?(?:$|[^a-z\d '%/:.-]|[:.](?!\d))| (?:-|(?:at|on|in|of|to|for|and|about|around|that|with|please|remind)>))"
+)
+# After these, the 三 of 每周三次 is a count and not Wednesday.
+NO_COUNT = "(?![次篇遍]|个(?!人)|小时|分钟|公里|道题|本书)"
+# The 前 of 前端 does not mean "before".
+BEFORE_ZH = "[之以]?前(?![端台面往进辈任置景沿缀后]|提(?!醒))"
+HOUR = r"(?P<hour>\d\d?)"
+
+
+def where(hint: str, *forms: Form) -> Group:
+    """Forms that are compiled and tried only where a cheap hint is found. None of them may match without it."""
+    return hint, forms
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
     r"""`<` and `>` are the ends of an English word. `\b` will not do, since Chinese characters count as letters."""
-    pattern = re.sub(r"(?<!\?)(?<!\?P)<", "(?<![a-z0-9])", pattern)
+    pattern = re.sub(r"(?<!\(\?)(?<!\(\?P)<", "(?<![a-z0-9])", pattern)
     return re.compile(re.sub(r"(\?P<\w+>)|>", lambda match: match[1] or "(?![a-z0-9])", pattern))
 
 

@@ -9,18 +9,20 @@ from assistant.text.dates.numbers import CARDINALS, ORDINALS, number
 Place = tuple[int, int]
 # Only the characters that the grammar uses. Converting whole words could change a text's length, and loads slowly.
 _TRADITIONAL = (
-    "週周 禮礼 後后 點点 鐘钟 鍾钟 個个 這这 號号 時时 兩两 來来 過过 內内 間间 約约 於于 為为 國国 慶庆 節节 聖圣 誕诞 勞劳 "
-    "動动 農农 曆历 歷历 陰阴 臘腊 舊旧 幫帮 請请 記记 給给 訴诉 設设 鬧闹 煩烦 遲迟 數数 雙双 從从 開开 結结 裡里 裏里 "
-    "樓楼 線线 門门 館馆 電电 題题 頁页 兒儿 議议 見见 總总 氣气 報报 樣样 網网 書书 臺台 進进 輩辈 綴缀 東东 當当 頭头 "
-    "覺觉 遊游 單单 條条 張张 組组 塊块 華华 倆俩 區区 會会 檯台 誌志 馬马 選选 驅驱"
+    "週周 禮礼 後后 點点 鐘钟 鍾钟 個个 這这 號号 時时 兩两 來来 過过 內内 間间 約约 於于 為为 國国 慶庆 節节 聖圣 "
+    "誕诞 勞劳 動动 農农 曆历 歷历 陰阴 臘腊 舊旧 幫帮 請请 記记 給给 訴诉 設设 鬧闹 煩烦 遲迟 數数 雙双 從从 開开 "
+    "結结 裡里 裏里 樓楼 線线 門门 館馆 電电 題题 頁页 兒儿 議议 見见 總总 氣气 報报 樣样 網网 書书 臺台 進进 輩辈 "
+    "綴缀 東东 當当 頭头 覺觉 遊游 單单 條条 張张 組组 塊块 倆俩 區区 會会 檯台 誌志 馬马 選选 驅驱 級级 層层 試试 "
+    "飯饭 讀读 車车 廳厅 機机 準准 說说 別别 現现 實实 經经 語语 複复 復复 爭争 須须 課课 學学 爲为 "
 )
 _ONE_FOR_ONE = (
-    {ord(old): new for old, new in _TRADITIONAL.split()}
+    {ord(pair[0]): pair[1] for pair in _TRADITIONAL.split()}
     | {wide: chr(wide - 0xFEE0).lower() for wide in range(0xFF01, 0xFF5F)}
     | {upper: chr(upper).lower() for upper in range(ord("A"), ord("Z") + 1)}
     | {ord(space): " " for space in "\t\n\r\0\xa0\u202f\u3000"}
     | {ord("’"): "'", ord("〇"): "零", ord("–"): "-"}
 )
+_LOOSE = " \t\n\u3000,，、;；:："
 _SPELLED = {ord("0") + n: 0xFF10 + n for n in range(10)}
 
 
@@ -33,7 +35,7 @@ def _respelled(is_ascii: bool) -> re.Pattern[str]:
     )
     # The 三 of 周三十点 is no part of a number, nor are the days of 周一三五.
     chinese = (
-        r"|(?:周|星期|礼拜)(?P<days>一?二?三?四?五?六?(?<![周期拜])(?![点个道次])|[一二三四五六]?)"
+        r"|(?:周|星期|礼拜)(?P<days>一?二?三?四?五?六?(?<![周期拜])(?![点个道次篇小公])|[一二三四五六]?)"
         r"|(?P<zh>(?:[一二两三四五六七八九]百零?)?(?:[一二三四五六七八九]?[十廿][一二三四五六七八九]?"
         r"|[零一二两三四五六七八九](?!百))|[一二两三四五六七八九]百)"
     )
@@ -86,7 +88,10 @@ class Plain:
     def without(self, places: Iterable[Place]) -> str:
         """What is left when some places are cut out, with no stray comma or empty bracket where they were."""
         title, *pieces = self.around(places)
-        for piece in pieces:
+        for n, piece in enumerate(pieces, 1):
+            if n < len(pieces) and not piece.strip(_LOOSE):
+                title += piece
+                continue
             left, right = title.rstrip(_LOOSE), piece.lstrip(_LOOSE)
             gap = title[len(left) :] + piece[: len(piece) - len(right)]
             if left[-1:] + right[:1] in ("()", "（）", "[]", "【】"):
@@ -98,6 +103,3 @@ class Plain:
                 is_spaced = comma.isascii() and (" " in gap or (left[-1] + right[0]).isascii())
                 title = left + comma + " " * is_spaced + right
         return title.strip()
-
-
-_LOOSE = " \t\n\u3000,，、;；:："

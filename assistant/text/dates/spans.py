@@ -85,7 +85,16 @@ def _named(slots: Slots, today: date, ahead: bool) -> Span:
     way = -1 if which == "last" else 1 if which == "next" or ahead else -1
     if "days" in slots:
         return today + slots["days"] * DAY, today + slots["days"] * DAY
-    if "weekday" in slots and not slots.keys() & {"year", "years", "quarters", "month", "months", "weeks", "day", "nth"}:
+    if "weekday" in slots and not slots.keys() & {
+        "year",
+        "years",
+        "quarters",
+        "month",
+        "months",
+        "weeks",
+        "day",
+        "nth",
+    }:
         days = slots["weekday"] - today.weekday()
         if which != "this" or (ahead and days < 0):
             days = way * (way * days % 7 or (7 if ahead or which else 0))
@@ -104,7 +113,18 @@ def _named(slots: Slots, today: date, ahead: bool) -> Span:
 
 def _span(slots: Slots, today: date, ahead: bool) -> Span:
     months, days, _ = slots.get("offset", (0, 0, 0))
-    named = slots.keys() & {"year", "years", "quarters", "month", "months", "weeks", "days", "day", "weekday", "weekend"}
+    named = slots.keys() & {
+        "year",
+        "years",
+        "quarters",
+        "month",
+        "months",
+        "weeks",
+        "days",
+        "day",
+        "weekday",
+        "weekend",
+    }
     if "unreadable" in slots or ("anchored" in slots and not named):
         raise NoSuchDay("not_a_day")
     if not named:

@@ -16,7 +16,9 @@ def weekday_name(language: str, day: date) -> str:
 
 def long_day(language: str, day: date) -> str:
     """With its weekday and its year, so that a misread day shows at a glance."""
-    return say_in(language, "long_day", year=day.year, date=short_date(language, day), weekday=weekday_name(language, day))
+    return say_in(
+        language, "long_day", year=day.year, date=short_date(language, day), weekday=weekday_name(language, day)
+    )
 
 
 def long_moment(language: str, moment: datetime) -> str:
