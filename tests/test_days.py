@@ -137,6 +137,7 @@ def test_prose_keeps_the_words_that_are_no_days():
     for text in ("i sat in the sun", "you may march on", "刷题 3/10", "买5号电池", "the 3rd floor at 5pm"):
         assert find_dates(text, TODAY) == ([], text)
     assert find_dates("整理一下周一的笔记", TODAY) == ([(day("03-09"), day("03-09"))], "整理一下 的笔记")
+    assert find_dates("the week before 9 March", TODAY)[0] == [(day("03-02"), day("03-09"))]
     assert find_dates("at the end of June", TODAY)[0] == [(day("2025-06-01"), day("2025-06-30"))]
 
 
@@ -157,7 +158,8 @@ def test_every_character_of_the_grammar_is_read_in_traditional():
 def test_jumbled_words_are_read_or_refused_and_no_hint_hides_a_form():
     words = re.findall(
         r"\S+",
-        """0 1 3 12 15 30 99 2026 9999 一 三 十 两 半 个 年 月 号 日 周 天 点 分 小时 前 后 底 中 下 明 晚 每 的 差 过 提醒我
+        """0 1 3 12 15 30 99 2026 9999 一 三 十 两 半 个 年 月 号 日 周 天 点 分 小时 前 后 底 中 下 明 晚 每 的 差 过
+        提醒我 每周
         / - : . , @ the of at in on by to a an half past next last every day week month year hours min pm a.m. ago
         from before end may March Fri Sunday tomorrow night noon twenty first 2nd o'clock İ ㍿""",
     )

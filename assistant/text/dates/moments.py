@@ -63,7 +63,8 @@ def _times(slots: Slots, words: str) -> list[timedelta]:
 def _on(day: date, slots: Slots, now: datetime, words: str) -> list[datetime]:
     """The moments of a day that a phrase could mean, likeliest first."""
     # Adding to a zoned time moves the wall clock. The trip through UTC turns a skipped 02:30 into 03:30.
-    moments = [(datetime.combine(day, time(), now.tzinfo) + after).astimezone(UTC) for after in _times(slots, words)]
+    walls = [datetime.combine(day, time(), now.tzinfo) + after for after in _times(slots, words)]
+    moments = [wall.replace(fold=now.fold * (wall.date() == now.date())).astimezone(UTC) for wall in walls]
     if len(moments) > 1:
         # "Saturday at 6" is in the evening, but "at 6", said at bedtime, is in the morning.
         waking = range(7, 24) if names_day(slots) else range(6, 23)

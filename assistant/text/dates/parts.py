@@ -56,7 +56,8 @@ SHORT_WEEKDAY = "mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
 TH = "(?:st|nd|rd|th)"
 # A bare number is a day or an hour only where no noun follows it: "the 3rd floor", "at 5 examples".
 NO_NOUN = (
-    r"(?= ?(?:$|[^a-z\d '%/:.-]|[:.](?!\d))| (?:-|(?:at|on|in|of|to|for|and|about|around|that|with|please|remind)>))"
+    r"(?= ?(?:$|[^a-z\d '%/:.-]|[:.](?!\d))"
+    r"| (?:-|(?:at|on|in|of|to|for|and|about|around|that|this|tonight|with|please|remind)>))"
 )
 # After these, the 三 of 每周三次 is a count and not Wednesday.
 NO_COUNT = "(?![次篇遍]|个(?!人)|小时|分钟|公里|道题|本书)"

@@ -20,8 +20,8 @@ from assistant.text.dates.plain import Plain
 regex = cache(compiled)
 
 REMIND = (
-    r"(?:请你?|麻烦你?|记得|别忘了|帮我|到时候?)*(?:提醒(?:１下)?我?|[叫喊]我|通知我|告诉我)(?:１下)?"
-    r"|<(?:(?:please|can you|could you) )*(?:(?:remind|ping|notify) me|set a reminder|^reminder:|^remind)>"
+    r"(?:请你?|麻烦你?|记得|别忘了|帮我|到时候?){0,4}(?:提醒(?:１下)?我?|[叫喊]我|通知我|告诉我)(?:１下)?"
+    r"|<(?:(?:please|can you|could you) ){0,3}(?:(?:remind|ping|notify) me|set a reminder|^reminder:|^remind)>"
 )
 BEFORE = (
     r"(?:<(?:at|on|by|before|around|about|approximately|due|until|till|this|the|later|from|starting|end of) |@ ?"
@@ -29,7 +29,7 @@ BEFORE = (
 )
 AFTER = rf"(?:左右|前后|[之以][后内]|{BEFORE_ZH}|的时候|那天|当天|准时| sharp>| or so>)"
 _GLUE = r"(?:[ ,(@]|'s|的|那天|当天|大[约概]|<(?:at|on|of|in|the|around|about|by|before)>)*"
-_FILLER = rf"(?:{BEFORE}|{AFTER}|[\W吧了啊呀的到]|再说|<(?:for|to|of|in|please)>)*"
+_FILLER = rf"(?:{BEFORE}|{AFTER}|[\W吧了啊呀的到]|再说|<(?:for|to|of|in|please)>)*+"
 _DAY_CUE = r"(?:<(?:on|by|due|before|until|till|deadline|ddl|this|over)|在|到|于|截[止至]|提醒我):? ?$"
 _CLOCK_CUE = r"(?:<(?:at|around|about|by|before)|@|在|提醒我) ?$"
 _CUE_AFTER = rf" ?(?:{BEFORE_ZH}|截止|到期|提醒|[叫喊]我|那天|当天)"
@@ -116,7 +116,7 @@ def _joins(plain: Plain, phrase: Phrase, part: Part) -> bool:
 
 def is_filler(text: str) -> bool:
     """Whether words add nothing to a day or a time beside them."""
-    return len(text) < 200 and bool(regex(_FILLER).fullmatch(text))
+    return bool(regex(_FILLER).fullmatch(text))
 
 
 def phrases(plain: Plain) -> list[Phrase]:

@@ -139,7 +139,9 @@ def _span(slots: Slots, today: date, ahead: bool) -> Span:
     first, last = _named(slots, today, ahead)
     if first == last and slots.get("weekday", first.weekday()) != first.weekday():
         raise NoSuchDay("wrong_weekday", first)
-    return _moved(first, months, days), _moved(last, months, days)
+    moved = _moved(first, months, days), _moved(last, months, days)
+    # A look back at "the week before 3 May" takes in the days between.
+    return moved if ahead else (min(first, moved[0]), max(last, moved[1]))
 
 
 def span_of(slots: Slots, today: date, *, ahead: bool) -> Span:

@@ -56,13 +56,13 @@ def _on_days(match: Match) -> Rule:
 
 _WEEKLY_ZH = rf"周(?!一起)(?:[一二三四五六日天末]|[1-7](?![点:])){NO_COUNT}"
 _HOW_OFTEN: list[tuple[str, Callable[[Match], Rule]]] = [
-    (rf"(?:每个?|每?(?P<other>隔)|每(?P<count>\d+)个?|(?:每个?)?逢)(?={_WEEKLY_ZH}|工作日)", _on_days),
-    (r"每(?:(?P<other>隔)|过)?(?P<count>\d+)? ?个?(?P<unit>半年|季度|[天日周月年])", _every),
+    (rf"(?:每个?|每?(?P<other>隔)|每(?P<count>\d\d?\d?)个?|(?:每个?)?逢)(?={_WEEKLY_ZH}|工作日)", _on_days),
+    (r"每(?:(?P<other>隔)|过)?(?P<count>\d\d?\d?)? ?个?(?P<unit>半年|季度|[天日周月年])", _every),
     (r"每(?=[早晚])|天天", _every),
-    (rf"{_OPENS}(?P<other>隔)(?P<count>\d+)?个?(?P<unit>[天日周月])", _every),
-    (r"(?<![\d第])(?P<count>\d+)个?(?P<unit>[天周月年])(?=[1１一]次)", _every),
+    (rf"{_OPENS}(?P<other>隔)(?P<count>\d\d?\d?)?个?(?P<unit>[天日周月])", _every),
+    (r"(?<![\d第])(?P<count>\d\d?\d?)个?(?P<unit>[天周月年])(?=[1１一]次)", _every),
     (rf"{_OPENS}(?=工作日|周[一二三四五六][到至]周?[二三四五六日天]每天|周[一二三四五六]{{2}})", _on_days),
-    (rf"<(?:every|each|once (?:an?|every|per)) ?(?:(?P<other>other) |(?P<count>\d+){TH}? ?)?{_UNIT}s?>", _every),
+    (rf"<(?:every|each|once (?:an?|every|per)) ?(?:(?P<other>other) |(?P<count>\d\d?\d?){TH}? ?)?{_UNIT}s?>", _every),
     (r"<(?:every|each)(?= (?:morning|afternoon|evening|night)>)|<nightly>" + _NO_NOUN, _every),
     (rf"<(?:every|each)(?: (?P<other>other))?(?= (?:{_NAME}|{_PART_OF_WEEK}|{MONTH}|last|\d+{TH})>)", _on_days),
     (rf"<(?P<unit>dai|week|fortnight|biweek|month|quarter|year|annual)ly>{_NO_NOUN}", _every),
@@ -84,7 +84,7 @@ def _weekdays(rule: Rule, match: Match) -> Rule:
 
 
 def _place(words: str) -> int:
-    figure = re.search(r"\d+", words)
+    figure = re.search(r"\d\d?", words)
     return int(figure[0] if figure else 1) * (-1 if re.search("last|最后|倒数|[底末]", words) else 1)
 
 

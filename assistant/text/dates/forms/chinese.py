@@ -7,7 +7,7 @@ from assistant.text.dates.parts import A_CUE, A_NEIGHBOUR, HOUR, NO_COUNT, NOTHI
 _MONTH = r"(?<!\d)(?P<month>\d\d?) ?"
 _DAY = r"(?P<day>\d\d?) ?[日号]"
 # The 下 of 看一下 and the 上 of 晚上 point to no other week.
-_WHICH = "(?P<which>(?<![早晚马线网])上+|(?<!１)下+|这|(?<![版基日书])本)１?个?"
+_WHICH = "(?P<which>(?<![早晚马线网])上{1,3}|(?<!１)下{1,3}|这|(?<![版基日书])本)１?个?"
 _WEEKDAY = rf"(?P<name>[一二三四五六日天]|[1-7](?![\d点:月号])){NO_COUNT}"
 _HOUR = rf"(?<![\d第.]){HOUR} ?(?:点钟?|时(?![间候区]))"
 _NOT_COUNTING = r"(?![\d个次道题页本篇章人位件条张组块元遍号天]|分钟)"
@@ -69,7 +69,7 @@ EARLY: list[Group] = [
     where(
         "前天|后天|后日|今|明|昨",
         (
-            r"(?P<name>(?<![以之目提然最今])大*[前后]天|[今明昨][天日儿]|(?<![以之])后日(?![常志记期])|[今明昨](?=[早晚晨夜]))",
+            r"(?P<name>(?<![以之目提然最今])大{0,2}[前后]天|[今明昨][天日儿]|(?<![以之])后日(?![常志记期])|[今明昨](?=[早晚晨夜]))",
             read.near,
             NOTHING,
         ),
