@@ -76,7 +76,10 @@ def test_a_stretch_begins_on_its_first_day_and_is_due_on_its_last(text, first, l
 @pytest.mark.parametrize(
     ("texts", "cause"),
     [
-        ("soonish||农历八月十五|tuesday week|March 20 to 22|周一到周五|每周五|5pm|end of", "is not a day. Use"),
+        (
+            "soonish||农历八月十五|tuesday week|Friday 20|March 20 to 22|周一到周五|每周五|5pm|end of",
+            "is not a day. Use",
+        ),
         ("2月30日|2026-13-45|April 31", "not a day in the calendar"),
         ("3月13日周六", "that day is Friday, Mar 13, 2026"),
         ("上周五|yesterday|2020-01-01", "in the past"),

@@ -31,8 +31,9 @@ def english(monkeypatch):
     [
         ("半小时后|in half an hour|30 mins later|过三十分钟|30m|十一点|11ish", "03-11 11:00"),
         ("一个半小时后|1小時30分鐘後|in 1h30m|in 1.5 hours|in an hour and a half|noon|中午|12pm", "03-11 12:00"),
-        ("5|at five|下午５點|5pm|17:00|five in the afternoon|Wed at 5|today at 5|EOD", "03-11 17:00"),
+        ("5|at five|5, tonight|下午５點|5pm|17:00|five in the afternoon|Wed at 5|today at 5|EOD", "03-11 17:00"),
         ("差一刻八点|七点三刻|晚上七点四十五|quarter to eight|seven forty-five tonight|at 7.45", "03-11 19:45"),
+        ("下午十点|10 at night", "03-11 22:00"),
         ("今晚十二点|midnight|midnight tonight|12am|零点|24点", "03-12 00:00"),
         ("今晚1点|凌晨一点|tonight at 1am|01:00", "03-12 01:00"),
         (
@@ -40,7 +41,7 @@ def english(monkeypatch):
             "03-12 08:30",
         ),
         ("明天|tomorrow|明天上午|tmr 9|早上九点", "03-12 09:00"),
-        ("Sat at 5|周六五点|3/14 5pm|in 3 days at 5|March 14 at 5|三天后下午五点", "03-14 17:00"),
+        ("Sat at 5|周六五点|3/14 5pm|in 3 days at 5|Sat 14 at 5|March 14 at 5|三天后下午五点", "03-14 17:00"),
         ("周六十一点十分|ten past eleven on Saturday|20 minutes before 11:30 Saturday", "03-14 11:10"),
         ("周三十点|下週三 10:00|Wednesday 10am", "03-18 10:00"),
     ],

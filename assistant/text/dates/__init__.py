@@ -5,8 +5,9 @@ A text is made `plain`, `forms` find its parts, and `phrases` joins the parts th
 """
 
 from assistant.text.dates.days import coming_day, deadline, due_day, find_dates, split_deadline
-from assistant.text.dates.moments import coming_moment, split_moment
+from assistant.text.dates.moments import coming_moment
 from assistant.text.dates.numbers import NUMBER_WORDS, number
+from assistant.text.dates.reminding import split_moment
 from assistant.text.dates.writing import long_day, long_moment, short_date, weekday_name
 
 __all__ = [

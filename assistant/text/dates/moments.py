@@ -7,8 +7,6 @@ from assistant.errors import UsageError
 from assistant.text.dates.days import refusal
 from assistant.text.dates.parts import Slots
 from assistant.text.dates.phrases import (
-    AFTER,
-    BEFORE,
     REMIND,
     Phrase,
     fit,
@@ -18,7 +16,7 @@ from assistant.text.dates.phrases import (
     phrases,
     regex,
 )
-from assistant.text.dates.plain import Place, Plain
+from assistant.text.dates.plain import Plain
 from assistant.text.dates.spans import DAY, NoSuchDay, span_of
 from assistant.text.dates.writing import long_moment
 from assistant.text.language import chosen, say
@@ -29,7 +27,7 @@ _HALVES: dict[str, tuple[int | None, range]] = {
     "small hours": (None, range(0, 8)),
     "morning": (_USUAL_HOUR, range(1, 13)),
     "noon": (12, range(10, 16)),
-    "afternoon": (15, range(12, 21)),
+    "afternoon": (15, range(12, 24)),
     "close": (17, range(12, 24)),
     "dusk": (18, range(16, 22)),
     "night": (20, range(17, 29)),
@@ -37,12 +35,7 @@ _HALVES: dict[str, tuple[int | None, range]] = {
 }
 # Someone who is typing is awake, so the hours just ahead are waking hours whatever the clock says.
 _STILL_AWAKE = timedelta(hours=2)
-_AT_NO_SET_HOUR = (
-    "(?:[上下][班课]|放学|[早午晚]?[饭餐]|睡觉?|起床)[之以]?[前后时]|这个?时[候间]"
-    "|<(?:(?:after|before) (?:work|school|class|breakfast|lunch|dinner|bed)|(?:this|same) time|bedtime)>"
-)
-_GETTING_UP = "起床|叫醒|<(?:wake|get up)>"
-_ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d(?::?\d\d)?)?"
+ISO = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d(?::?\d\d)?)?"
 
 
 def _times(slots: Slots, words: str) -> list[timedelta]:
@@ -119,7 +112,7 @@ def _first_coming(moments: list[datetime], now: datetime) -> datetime:
     return coming.astimezone(now.tzinfo)
 
 
-def _moment(slots: Slots, now: datetime, day_starts_at: time, words: str) -> datetime:
+def moment_of(slots: Slots, now: datetime, day_starts_at: time, words: str) -> datetime:
     try:
         moments = _candidates(slots, now, day_starts_at, words)
         if "clock" not in slots and slots.get("days") == 0 and moments[-1] <= now:
@@ -129,7 +122,7 @@ def _moment(slots: Slots, now: datetime, day_starts_at: time, words: str) -> dat
         raise UsageError(say("no_such_time", text=words)) from None
 
 
-def _iso(text: str, now: datetime) -> datetime:
+def iso_moment(text: str, now: datetime) -> datetime:
     try:
         moment = datetime.fromisoformat(re.sub(" (?=[+-])", "", text.upper()))
         return _first_coming([moment.replace(tzinfo=moment.tzinfo or now.tzinfo).astimezone(UTC)], now)
@@ -140,16 +133,16 @@ def _iso(text: str, now: datetime) -> datetime:
 def coming_moment(text: str, now: datetime, day_starts_at: time) -> datetime:
     """The moment that a whole text names, in the zone of `now`. One that is past or unclear is refused."""
     plain = Plain(text.strip())
-    if re.fullmatch(_ISO, plain.text, re.I | re.A):
-        return _iso(plain.text, now)
+    if re.fullmatch(ISO, plain.text, re.I | re.A):
+        return iso_moment(plain.text, now)
     found = phrases(plain)
     rest = Plain(" ".join(plain.around((phrase.start, phrase.end) for phrase in found))).text
-    if not found or not is_filler(regex(REMIND).sub(" ", rest)) or not (slots := _joined(found)):
+    if not found or not is_filler(regex(REMIND).sub(" ", rest)) or not (slots := joined(found)):
         raise UsageError(say("not_a_time", text=text))
-    return _moment(slots, now, day_starts_at, text)
+    return moment_of(slots, now, day_starts_at, text)
 
 
-def _joined(found: list[Phrase]) -> Slots | None:
+def joined(found: list[Phrase]) -> Slots | None:
     slots = Slots()
     for phrase in found:
         if not fit(slots, phrase.slots) or (
@@ -158,77 +151,3 @@ def _joined(found: list[Phrase]) -> Slots | None:
             return None
         slots |= phrase.slots
     return slots
-
-
-def _place(plain: Plain, phrase: Phrase) -> Place:
-    """A phrase with the small words that belong to it."""
-    before = regex(f"(?:{BEFORE}|(?<=reminder )for )+$").search(plain.text, max(phrase.start - 30, 0), phrase.start)
-    after = regex(f"{AFTER}*").match(plain.text, phrase.end)
-    end = after.end() if after else phrase.end
-    is_bracketed = "(" in plain.text[phrase.start : end] and plain.text.startswith(")", end)
-    return before.start() if before else phrase.start, end + is_bracketed
-
-
-def _for_reminding(plain: Plain, request: re.Match[str] | None) -> list[Phrase]:
-    """The phrases that say when to remind. Others belong to the title: 八点提醒我订周五的票."""
-
-    def describes(phrase: Phrase) -> bool:
-        lead = regex("<(?:for|about|of|from) $" if names_day(phrase.slots) else "<(?:the|my|an?) $")
-        is_topic = bool(lead.search(plain.text, max(phrase.start - 6, 0), phrase.start))
-        return is_topic or plain.text.startswith(("的", "'s"), _place(plain, phrase)[1])
-
-    def is_beside_request(phrase: Phrase) -> bool:
-        start, end = _place(plain, phrase)
-        if not request:
-            return False
-        if end <= request.start():
-            return not plain.text[end : request.start()].strip(" ,")
-        return request[0].isascii() and not plain.text[request.end() : start].strip(" ,")
-
-    found = phrases(plain)
-    found = [phrase for phrase in found if is_beside_request(phrase) or not describes(phrase)] or found
-    beside = [phrase for phrase in found if is_beside_request(phrase)]
-    if beside and "anchored" in beside[0].slots and _joined(found):
-        return found
-    if beside and names_time(beside[0].slots):
-        # A day that was named earlier still holds: 明天有考试，八点提醒我.
-        earlier = found[: found.index(beside[0]) + 1]
-        return earlier if _joined(earlier) else beside[:1]
-    if _joined(found):
-        return found
-    complete = [phrase for phrase in found if names_time(phrase.slots) and phrase.slots.keys() - {"clock", "exact"}]
-    return beside or (complete if len(complete) == 1 and sum(names_time(p.slots) for p in found) == 1 else found)
-
-
-def split_moment(text: str, now: datetime, day_starts_at: time) -> tuple[str, datetime]:
-    """What to remind of, in the user's own characters, and when. The title is empty if the text is only a time."""
-    plain = Plain(text.strip())
-    request = regex(REMIND).search(plain.text)
-    if iso := re.search(_ISO, plain.text, re.I | re.A):
-        found, moment = [Phrase(*iso.span(), Slots(), ())], _iso(iso[0], now)
-    else:
-        found = _for_reminding(plain, request)
-        words = [plain.as_typed(phrase.start, phrase.end) for phrase in found]
-        if not found:
-            raise UsageError(say("when_to_remind", text=text))
-        if not (slots := _joined(found)):
-            raise UsageError(say("which_of_times", first=words[0], second=words[-1]))
-        if not names_time(slots) and (event := regex(_AT_NO_SET_HOUR).search(plain.text)):
-            raise UsageError(say("which_time", text=plain.as_typed(*event.span())))
-        if slots.get("clock", (0, 0))[0] > 3 and "exact" not in slots and regex(_GETTING_UP).search(plain.text):
-            slots.setdefault("half", "morning")
-        moment = _moment(slots, now, day_starts_at, " ".join(words))
-    places = [_place(plain, phrase) for phrase in found]
-    # 下午三点的面试 would lose its beginning.
-    places = [place for place in places if not plain.text.startswith(("的", "'s"), place[1])]
-    # 提醒 in the middle of a title is the title's own word: 写提醒功能.
-    if request and (
-        regex("我| me").search(request[0]) or not plain.without([*places, (request.start(), len(plain.text))])
-    ):
-        end = next((end for start, end in places if 0 <= start - request.end() <= 1), request.end())
-        link = regex(" (?:to|that|about|of)>").match(plain.text, end)
-        places.append((request.start(), link.end() if link else request.end()))
-    polite = regex("(?:请你?|麻烦你?|记得|别忘了|帮我|please )+").match(plain.text)
-    if polite and any(start <= polite.end() for start, _ in places):
-        places.append(polite.span())
-    return plain.without(places), moment

@@ -154,9 +154,10 @@ LATE: list[Group] = [
         (rf"{_THE}(?P<day>\d\d?){TH}(?: day(?= of \0))?{NO_NOUN}(?! of [^\0])", read.date, A_CUE),
     ),
     where(
-        r"(?:at|@|around|on|the) ?\d",
+        r"(?:at|@|around|on|the|\0) ?\d",
         (rf"(?:(?<=<at )|(?<=@)|(?<=@ )|(?<=around )){HOUR}(?P<minute>\d\d)?{NO_NOUN}", read.bare_hour, A_CUE),
         (rf"(?:(?<=^at )|(?<=remind me at )){HOUR}(?= [a-z])", read.bare_hour, A_CUE),
+        (r"(?<=\0 )(?P<day>[0-9]\d?)(?= at \0)", read.date, A_NEIGHBOUR),
         (rf"<on (?:the )?(?P<day>[0-9]\d?){NO_NOUN}", read.date, THE_WHOLE_TEXT),
     ),
     where(

@@ -8,7 +8,8 @@ _END = r"(?![\d/%a-z]|[.:-]\d)"
 _MONTH = r"(?P<month>[0-9]\d?)"
 _DAY = r"(?P<day>\d\d?)"
 _HOUR = rf"(?<![\d:.a-z]){HOUR}"
-_BARE = rf"{HOUR}(?P<minute>(?<=[0-9]{{2}})[0-5]\d)?"
+# "Friday 20" is more likely a date than an hour.
+_BARE = rf"(?!(?:1[3-9]|2\d)(?!\d)){HOUR}(?P<minute>(?<=[0-9]{{2}})[0-5]\d)?"
 
 FULL_DATES: list[Group] = [
     where(
@@ -41,6 +42,6 @@ BARE: list[Group] = [
     where(
         r"\d",
         (rf"(?:(?<=\0)|(?<=\0 )){_BARE}{NO_NOUN}(?! ?[^\0-~])", read.bare_hour, A_NEIGHBOUR),
-        (rf"{_START}(?<!to ){_BARE}(?= \0|$)", read.bare_hour, THE_WHOLE_TEXT),
+        (rf"{_START}(?<!to ){_BARE}(?=,? \0|$)", read.bare_hour, THE_WHOLE_TEXT),
     ),
 ]
