@@ -99,6 +99,8 @@ def test_what_is_not_a_coming_day_is_refused_with_the_cause(texts, cause, monkey
         ("Send the Report by Friday", "Send the Report", "03-13"),
         ("把論文在月底前改完", "把論文改完", "03-31"),
         ("交报告（截止3月20日）", "交报告", "03-20"),
+        ("月底前进行复盘", "进行复盘", "03-31"),
+        ("周五前提交", "提交", "03-13"),
         ("三天内读完", "读完", "03-14"),
         ("Finish essay, due: 2026-04-01", "Finish essay", "04-01"),
         ("tidy notes from Monday by end of tomorrow", "tidy notes from Monday", "03-12"),

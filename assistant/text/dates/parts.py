@@ -62,7 +62,7 @@ NO_NOUN = (
 # After these, the 三 of 每周三次 is a count and not Wednesday.
 NO_COUNT = "(?![次篇遍]|个(?!人)|小时|分钟|公里|道题|本书)"
 # The 前 of 前端 does not mean "before".
-BEFORE_ZH = "[之以]?前(?![端台面往进辈任置景沿缀后]|提(?!醒))"
+BEFORE_ZH = "[之以]?前(?![端台往后])"
 HOUR = r"(?P<hour>\d\d?)"
 
 
