@@ -9,11 +9,11 @@ from assistant.text.dates.numbers import CARDINALS, ORDINALS, number
 Place = tuple[int, int]
 # Only the characters that the grammar uses. Converting whole words could change a text's length, and loads slowly.
 _TRADITIONAL = (
-    "週周 診诊 禮礼 後后 點点 鐘钟 鍾钟 個个 這这 號号 時时 兩两 來来 過过 內内 間间 約约 於于 為为 國国 慶庆 節节 聖圣 "
-    "誕诞 勞劳 動动 農农 曆历 歷历 陰阴 臘腊 舊旧 幫帮 請请 記记 訴诉 煩烦 遲迟 數数 從从 開开 裡里 裏里 樓楼 線线 "
-    "門门 館馆 電电 題题 頁页 兒儿 議议 見见 氣气 報报 樣样 網网 書书 臺台 進进 輩辈 綴缀 東东 當当 頭头 覺觉 遊游 "
-    "條条 張张 組组 塊块 倆俩 區区 會会 檯台 誌志 馬马 選选 級级 層层 試试 飯饭 讀读 車车 廳厅 機机 準准 說说 別别 "
-    "現现 實实 經经 語语 複复 復复 爭争 須须 課课 學学 爲为 牀床 與与 説说 "
+    "週周 診诊 禮礼 後后 點点 鐘钟 鍾钟 個个 這这 號号 時时 兩两 來来 過过 內内 間间 約约 於于 為为 國国 慶庆 節节 "
+    "聖圣 誕诞 勞劳 動动 農农 曆历 歷历 陰阴 臘腊 舊旧 幫帮 請请 記记 訴诉 煩烦 遲迟 數数 從从 開开 裡里 裏里 樓楼 "
+    "線线 門门 館馆 電电 題题 頁页 兒儿 議议 見见 氣气 報报 樣样 網网 書书 臺台 進进 輩辈 綴缀 東东 當当 頭头 覺觉 "
+    "遊游 條条 張张 組组 塊块 倆俩 區区 會会 檯台 誌志 馬马 選选 級级 層层 試试 飯饭 讀读 車车 廳厅 機机 準准 說说 "
+    "別别 現现 實实 經经 語语 複复 復复 爭争 須须 課课 學学 爲为 牀床 與与 説说 "
 )
 _ONE_FOR_ONE = (
     {ord(pair[0]): pair[1] for pair in _TRADITIONAL.split()}
