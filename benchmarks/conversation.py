@@ -8,6 +8,7 @@ being ready for the next. Billed tokens are the input of every call, with the pa
 the start of the previous one at a tenth of the price.
 """
 
+import json
 import random
 import sys
 import time
@@ -123,6 +124,12 @@ def steward(server: Server, keep_pace: bool = False) -> Iterator[Say]:
             yield say
 
 
+def as_billed(request: Request) -> str:
+    """Providers put the list of tools at the start of the prompt."""
+    tools = request.body.get("tools")
+    return (json.dumps(tools, ensure_ascii=False, separators=(",", ":")) if tools else "") + request.text
+
+
 def same_start(first: str, second: str) -> str:
     return "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
 
@@ -134,7 +141,7 @@ class Run:
 
     @property
     def prompts(self) -> list[str]:
-        return [request.text for request in self.requests if request.purpose == "chat"]
+        return [as_billed(request) for request in self.requests if request.purpose == "chat"]
 
     @property
     def repeated(self) -> int:

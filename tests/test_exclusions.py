@@ -67,7 +67,9 @@ def test_a_run_under_way_takes_it_up(diary, server, how):
 
 @pytest.mark.parametrize("slip", ['exclude = ["Private]', 'exlude = ["Private"]'])
 def test_nothing_is_sent_while_a_slip_in_the_settings_may_be_an_exclusion(diary, server, slip):
-    diary.home.config.write_text(diary.home.config.read_text("utf-8").replace("[vault]\n", f"[vault]\n{slip}\n"), "utf-8")
+    diary.home.config.write_text(
+        diary.home.config.read_text("utf-8").replace("[vault]\n", f"[vault]\n{slip}\n"), "utf-8"
+    )
     assert diary.run().pending
     with pytest.raises(StewardError, match="unclear what is excluded"):
         diary.say(QUESTION)

@@ -24,7 +24,7 @@ def connected(world):
     client = Client(StdioServerParameters(command=sys.executable, args=arguments(world)), read_timeout_seconds=60)
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         tools = portal.call(client.list_tools).tools
-        yield tools, lambda name, **given: portal.call(partial(client.call_tool, name, given))
+        yield tools, lambda name, /, **given: portal.call(partial(client.call_tool, name, given))
 
 
 def data(result):

@@ -5,6 +5,9 @@ from datetime import date
 
 import pytest
 
+from assistant.actions.request import Request
+from assistant.actions.runner import Call, run_one
+from assistant.actions.undoing import undo
 from assistant.cli.new_home import set_up
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
@@ -71,7 +74,7 @@ def test_a_tick_in_a_note_shows_on_the_page(world):
 
 def test_undo_clears_a_tick(world):
     mark(world, PARSER, "x")
-    decisions.undo(world.home)
+    run_one(Request(world.home), Call(undo, {}))
     assert boxes(world)[PARSER] == " "
 
 

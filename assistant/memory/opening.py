@@ -11,8 +11,8 @@ from assistant.store import index, notes
 from assistant.text.terms import caseless, content_terms, query_terms, squeeze
 from assistant.vault.brain import part_of
 from assistant.vault.files import is_inside, read_text, text_or_nothing
-from assistant.vault.properties import read_properties
 from assistant.vault.note import NoteLine, ParsedNote, Reading, Unreadable, read_note
+from assistant.vault.properties import read_properties
 
 MOST_NAMED = 5
 # How many notes that hold a name's words are looked at for having it as an alias.
