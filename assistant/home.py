@@ -15,7 +15,7 @@ from assistant.periods import day_of
 from assistant.settings import Settings, Vault, check_settings, read_config
 from assistant.store import excluded, state
 from assistant.store.database import Database
-from assistant.text.dates import long_day, short_date
+from assistant.text.dates import long_day, short_date, weekday_name
 from assistant.text.language import choose, say_in
 from assistant.vault.exclusions import Exclusions
 
@@ -101,7 +101,11 @@ class Home:
         return say_in(language, phrase, **shown)
 
     def long_day(self, day: date) -> str:
-        return long_day(self.settings.language, day)
+        """With its weekday, and its year unless that is this one."""
+        language = self.settings.language
+        if day.year != self.today().year:
+            return long_day(language, day)
+        return self.say("day_title", date=day, weekday=weekday_name(language, day))
 
     def page_path(self, name: str) -> str:
         return f"{self.settings.vault.folder}/{name}"

@@ -149,7 +149,7 @@ class Run:
 
     @property
     def billed(self) -> int:
-        return round(sum(tokens(request.text) for request in self.requests) - (1 - CACHED_PRICE) * self.repeated)
+        return round(sum(tokens(as_billed(request)) for request in self.requests) - (1 - CACHED_PRICE) * self.repeated)
 
 
 def converse(server: Server, memory: AbstractContextManager[Say], turns: int, seconds: float) -> Run:

@@ -1,6 +1,6 @@
 """Adding and changing tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Annotated, Any, Literal
 
@@ -13,7 +13,7 @@ from assistant.store.tables import Decision, Made
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
 from assistant.tasks.task import CLOSED, Task
-from assistant.text.dates import coming_day, find_dates
+from assistant.text.dates import coming_day, due_day, find_dates
 from assistant.text.language import say
 
 TaskName = Annotated[str, Field(description="Its id, or words from its text.")]
@@ -60,14 +60,14 @@ class _Change:
         return Result(text, as_json, task=self.id, made=made)
 
 
-def _day(request: Request, text: str) -> date | None:
-    return coming_day(text, request.home.today()) if text and text.lower() != NONE else None
+def _day(request: Request, text: str, read: Callable[[str, date], date] = coming_day) -> date | None:
+    return read(text, request.home.today()) if text and text.lower() != NONE else None
 
 
 @action(writes=True, tool=True, slash="add")
 def add_task(request: Request, text: str, due: Day = "", planned: Day = "") -> Result:
     """Add a task. due: deadline. planned: day to do it; today if no day is given."""
-    days: dict[str, Any] = {"due": _day(request, due), "until": _day(request, planned)}
+    days: dict[str, Any] = {"due": _day(request, due, due_day), "until": _day(request, planned)}
     added = decisions.add(request.home, text, source=request.source, day=request.day, book=request.book, **days)
     return _Change(request).note(added).result()
 
@@ -83,7 +83,7 @@ def change_task(
 ) -> Result:
     """Change a task; give only what changes. To move it, set planned. "none" clears."""
     change = _Change(request, request.book.named(task))
-    before, due_day, planned_day = change.task.now, _day(request, due), _day(request, planned)
+    before, deadline, planned_day = change.task.now, _day(request, due, due_day), _day(request, planned)
     cleared = [
         name for name, day in (("due", due), ("planned", planned)) if day.lower() == NONE and getattr(before, name)
     ]
@@ -91,8 +91,8 @@ def change_task(
         change.decide("rename", new_text=title)
     if status in ("open", "doing") and before.status in (*CLOSED, "dormant"):
         change.decide("reopen")
-    if cleared or due_day not in (None, before.due):
-        change.decide("edit", due=due_day, cleared=cleared)
+    if cleared or deadline not in (None, before.due):
+        change.decide("edit", due=deadline, cleared=cleared)
     if planned_day not in (None, before.planned):
         change.decide("defer", until=planned_day)
     # Restating how it stands is no fault, as long as something else changes.
