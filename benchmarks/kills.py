@@ -6,6 +6,7 @@ Each victim is forked with the code loaded, so that kills land in the work and n
 """
 
 import multiprocessing
+import random
 import sys
 import threading
 import time
@@ -13,17 +14,22 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from datetime import datetime
+from itertools import count
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from assistant.actions.undoing import take_back
 from assistant.chat.turn import Chat
 from assistant.home import Home
+from assistant.store.tables import Decision, Receipt
+from assistant.sync.catch_up import catch_up
 from benchmarks.measure import figure
 from benchmarks.stand_in import workshop
 from benchmarks.twins import Harm, Twins
 from jobs.run import run
-from tests.server import Request, Server, faithful
+from tests.server import Raw, Request, Server, call, calling, faithful
 from tests.talk import words
+from tests.world import World
 
 DAYS_A_HOME, TURNS = 10, 12
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -81,6 +87,36 @@ class Killer:
         twins.inspect()
 
 
+def acting(folder: Path, server: Server, wanted: int) -> None:
+    """Kills while replies change things. Each change must have its receipt, and each receipt its change."""
+    world, chance, serial = World(folder), random.Random(1), count()
+    world.use(server)
+
+    def answer(request: Request) -> Raw | str:
+        added = [call("add_task", text=f"Chore {next(serial)}") for _ in range(3)]
+        changes = calling(*added, call("save_note", title="Notes", text="Saved."), text="OK.")
+        return changes if request.purpose == "chat" else faithful(request)
+
+    server.answer, kills, unmatched, seconds = answer, 0, 0, 0.6
+    while kills < wanted:
+        ours, theirs = PROCESSES.Pipe(duplex=False)
+        victim = PROCESSES.Process(target=chat, args=(world.folder, world.now, ["Go on"] * TURNS, theirs))
+        victim.start()
+        ours.poll(30)
+        victim.join(chance.uniform(0, seconds))
+        victim.kill()
+        victim.join()
+        kills += victim.exitcode == -9
+        catch_up(world.home)
+        db = world.home.db
+        told = {(made.kind, made.key) for r in db.every(Receipt) if r.state == "done" for made in r.made}
+        saved = {("note", path) for path in world.files() if path.startswith("Steward/Notes/") and path.endswith(".md")}
+        unmatched += len(told ^ (saved | {("decision", str(decision.id)) for decision in db.every(Decision)}))
+        take_back(world.home, [receipt for receipt in db.every(Receipt) if receipt.state == "done"])
+    figure("Kills while a reply makes changes", kills)
+    figure("  changes without a receipt, or receipts without a change", unmatched, most=0)
+
+
 def main(wanted: int = 1000) -> None:
     PROCESSES.set_forkserver_preload(["benchmarks.twins", "assistant.model.wire"])
     harm, homes = Harm(), 0
@@ -95,9 +131,10 @@ def main(wanted: int = 1000) -> None:
                     twins.next_morning()
                     killer.disturb(twins, "run", one_run)
                     twins.compare()
+        acting(folder / "acting", server, wanted // 10)
     figure("Kills", killer.kills.total(), least=wanted)
-    for kind, count in killer.kills.items():
-        figure(f"  during a {kind}", count)
+    for kind, kills in killer.kills.items():
+        figure(f"  during a {kind}", kills)
     harm.show()
 
 

@@ -51,7 +51,17 @@ def test_settings():
 
 @pytest.mark.parametrize(
     "command",
-    [["run"], ["status"], ["context"], ["show", "today"], ["search", "parser"], ["facts"], ["plan"], ["tasks"]],
+    [
+        ["undo"],
+        ["run"],
+        ["status"],
+        ["context"],
+        ["show", "today"],
+        ["search", "parser"],
+        ["facts"],
+        ["plan"],
+        ["tasks"],
+    ],
 )
 def test_json_keys(world, steward, command):
     world.write("2026-03-11.md", "- [ ] Write the parser\n")
