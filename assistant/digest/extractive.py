@@ -1,14 +1,16 @@
-"""The digest that needs no model: the user's most telling sentences, as they wrote them."""
+"""The digest that needs no model: the user's diary, or their most telling sentences, as they wrote them."""
 
 from collections import Counter
 from collections.abc import Sequence
 
+from assistant.digest import diary
 from assistant.digest.material import Item
 from assistant.store.sources import row_of
 from assistant.store.tables import Point
 from assistant.text.language import cue
 from assistant.text.terms import content_terms, overlap
 from assistant.text.tokens import clip, tokens, within
+from assistant.vault.inline import has_formula
 
 EXCERPT = "excerpt"
 TASK_KINDS = ("open", "doing", "done", "dropped", "intention")
@@ -54,9 +56,23 @@ def _with_context(items: Sequence[Item], at: int) -> list[Item]:
     return [before, item] if before and leans and same_line and before.voice == "user" else [item]
 
 
+def _from_diary(items: Sequence[Item]) -> list[Point]:
+    points = []
+    for passage in diary.passages(items, weight, LONGEST_POINT_TOKENS):
+        text, quote = (clip(words, LONGEST_POINT_TOKENS + 20) for words in diary.worded(passage))
+        sources = tuple(source for item in passage for source in item.sources)
+        points.append(Point(kind=EXCERPT, text=text, sources=sources, day=passage[0].day, quote=quote))
+    return points
+
+
 def extract(items: Sequence[Item], most: int) -> list[Point]:
-    # Tasks reach a page from the ledger, and an overview only restates the rest.
-    usable = [n for n, item in enumerate(items) if item.kind not in (*TASK_KINDS, "overview") and says_something(item)]
+    # Tasks reach a page from the ledger, other notes by their names, and an overview only restates the rest.
+    skipped = (*TASK_KINDS, "overview")
+    usable = [n for n, item in enumerate(items) if item.kind not in skipped and item.voice == "user" and not item.note]
+    usable = [n for n in usable if not has_formula(items[n].text)]
+    if all(items[n].sources[0].startswith("n") and not items[n].kind for n in usable):
+        return _from_diary([items[n] for n in usable])
+    usable = [n for n in usable if says_something(items[n])]
     scores = {n: weight(items[n].text, items[n].kind) for n in usable}
     pool = {n: content_terms(items[n].text) for n in sorted(usable, key=lambda n: -scores[n])[: most * 12]}
     chosen: dict[int, set[str]] = {}

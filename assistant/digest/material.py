@@ -1,7 +1,7 @@
 """What a digest is made from: a day's sentences, or the points of shorter periods."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
@@ -10,14 +10,17 @@ from assistant.periods import Period
 from assistant.store import notes
 from assistant.store.chats import message_source
 from assistant.store.database import Database
+from assistant.store.notes import Line
 from assistant.store.sources import row_of
 from assistant.store.tables import Addition, Message, Page, Point
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.prose import FENCED, plain, sentences, without_links
 from assistant.text.tokens import pieces
 from assistant.vault.blocks import pasted_rows
 from assistant.vault.note import Reading, Unreadable, read_note
+from assistant.vault.task_sentences import intention
 
 LONGEST_LINE_TOKENS = 400
 
@@ -37,19 +40,42 @@ class Item:
     kind: str = ""
     # The user's exact words, if it has any.
     quote: str = ""
+    # Of a diary's sentence: the label or the list item without which it would not be understood.
+    under: str = ""
+    # The name of its note, if that is no diary. Such a sentence may be fiction or an excerpt, and never stands alone.
+    note: str = ""
 
 
 def _split(text: str) -> list[str]:
     return [piece for sentence in sentences(text) for piece in pieces(sentence, LONGEST_LINE_TOKENS)]
 
 
+def note_name(path: str) -> str:
+    return mask(path.rpartition("/")[2][:-3])
+
+
+def _from_diary(line: Line, label: str, day: date) -> Iterator[Item]:
+    for n, text in enumerate(_split(line.text)):
+        # A sentence that only makes a plan is a task, and reaches the page from the ledger.
+        kind = "intention" if (meant := intention(text)) and meant.is_all else ""
+        yield Item(text, (f"{line.source}~{n}",), day, label=label, kind=kind, quote=text, under=line.under)
+
+
 def from_notes(db: Database, day: date) -> list[Item]:
-    items = []
-    for line, path in notes.written_on(db, day):
-        label = " › ".join(filter(None, [path.rpartition("/")[2][:-3], line.section]))
-        if line.kind == "text":
+    return from_lines(notes.written_on(db, day), day)
+
+
+def from_lines(lines: Iterable[tuple[Line, str]], day: date) -> list[Item]:
+    items: list[Item] = []
+    for line, path in lines:
+        name = note_name(path)
+        shown = say("other_note", name=name) if line.kind == "text" else name
+        label = " › ".join(dict.fromkeys(filter(None, [shown, line.section, line.under])))
+        if line.kind == "diary":
+            items += _from_diary(line, label, day)
+        elif line.kind == "text":
             parts = enumerate(_split(line.text))
-            items += [Item(text, (f"{line.source}~{n}",), day, label=label, quote=text) for n, text in parts]
+            items += [Item(text, (f"{line.source}~{n}",), day, label=label, quote=text, note=name) for n, text in parts]
         elif line.kind != "habit":
             items += [
                 Item(t, (line.source,), day, label=label, kind=line.kind)
@@ -134,7 +160,7 @@ def fingerprint_of(item: Item) -> str:
 
 def hash_of(items: Sequence[Item]) -> str:
     """Leaves out labels and order, so that renaming a note or moving a line costs no call."""
-    return fingerprint(*sorted((item.text, item.voice, item.kind, item.sources) for item in items))
+    return fingerprint(*sorted((item.under + item.text, item.voice, item.kind, item.sources) for item in items))
 
 
 def only_of_tasks(point: Point) -> bool:

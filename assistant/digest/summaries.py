@@ -10,7 +10,9 @@ from assistant.digest.material import Item
 from assistant.home import Home
 from assistant.periods import Period
 from assistant.store import chats, digests, notes, state
+from assistant.store.notes import Line
 from assistant.store.tables import EXTRACTIVE, Digest, Page, Point
+from assistant.vault.kinds import is_todo_list
 
 # Points in a digest, by part. With the tasks, a day must fit a phone screen.
 MOST_POINTS = {"notes": 7, "chats": 4, "week": 7, "month": 9}
@@ -22,6 +24,25 @@ def parts_of(period: Period) -> tuple[str, ...]:
 
 def is_from_chat(point: Point) -> bool:
     return point.sources[0].startswith("m")
+
+
+@dataclass
+class Written:
+    """A day's own lines, each with its note's path."""
+
+    found: list[tuple[Line, str]]
+    daily_notes: set[str]
+
+    @property
+    def has_diary(self) -> bool:
+        return any(line.kind == "diary" or path in self.daily_notes for line, path in self.found)
+
+    @cached_property
+    def in_other_notes(self) -> list[tuple[Line, str]]:
+        """Those in notes that are neither a diary nor a to-do list."""
+        paths = {path for _, path in self.found} - {path for line, path in self.found if line.kind == "diary"}
+        others = {path for path in paths - self.daily_notes if not is_todo_list(path)}
+        return [(line, path) for line, path in self.found if path in others]
 
 
 @dataclass
@@ -102,13 +123,23 @@ class Summaries:
         self.days_missing = notes.days_missing(home.db)
         self._private = home.settings.vault.exclude_headings
         self._days: dict[tuple[Period, str], Part] = {}
+        self._written: dict[date, Written] = {}
+
+    def written(self, day: date) -> Written:
+        if day not in self._written:
+            self._written[day] = Written(notes.written_on(self.home.db, day), self._diaries)
+        return self._written[day]
+
+    @cached_property
+    def _diaries(self) -> set[str]:
+        return notes.daily_paths(self.home.db)
 
     def part(self, period: Period, name: str) -> Part:
         if known := self._days.get((period, name)):
             return known
         items = [] if period.kind == "day" else self._from_days(period)
         if name == "notes":
-            items = material.from_notes(self.home.db, period.start)
+            items = material.from_lines(self.written(period.start).found, period.start)
         elif name == "chats":
             items = material.from_messages(chats.on_day(self.home.db, period.start))
         page = self.home.db.get(Page, period.page)
@@ -125,6 +156,7 @@ class Summaries:
     def release(self, before: date) -> None:
         """Let go of earlier days, so that years of pages do not sit in memory together."""
         self._days = {key: part for key, part in self._days.items() if key[0].start >= before}
+        self._written = {day: lines for day, lines in self._written.items() if day >= before}
 
     def days(self, period: Period) -> list[date]:
         # A period from before the first page is asked for by name, and gets all its days.

@@ -3,6 +3,7 @@
 from datetime import date
 
 from assistant.digest.summaries import Summaries, is_from_chat
+from assistant.digest.worked_on import worked_on
 from assistant.home import Home
 from assistant.periods import DAY, Period
 from assistant.store import state
@@ -11,6 +12,7 @@ from assistant.tasks.review import review
 from assistant.text.tokens import clip, tokens, within
 
 LONGEST_SECTION_TOKENS = 600
+MOST_NOTES = 5
 
 
 def _section(lines: list[str]) -> str:
@@ -31,6 +33,8 @@ def _lines(summaries: Summaries, period: Period, until: date) -> tuple[list[str]
     if done := review(home, period, until).done:
         notes.append(home.say("done") + colon + "; ".join(clip(entry.step.text, 40) for entry in done[-12:]))
     notes += _told(home, [point for point in points if not is_from_chat(point)])
+    deleted = summaries.parts(period)[0].deleted
+    notes += [n.describe(home) for n in worked_on(summaries, period, until)[:MOST_NOTES] if n.name not in deleted]
     return notes, _told(home, [point for point in points if is_from_chat(point)])
 
 

@@ -15,11 +15,12 @@ from assistant.store.database import Database
 from assistant.store.passages import Passage
 from assistant.store.sources import Place, resolve
 from assistant.store.tables import Page
+from assistant.text.chinese import simplified
 from assistant.text.dates import find_dates
 from assistant.text.language import HAN, cue
 from assistant.text.masking import mask
 from assistant.text.prose import printable, sentences
-from assistant.text.terms import fold, query_terms, stem
+from assistant.text.terms import caseless, fold, query_terms, stem
 from assistant.text.tokens import clip, excerpt, tokens
 
 MOST_DATED_ROWS = 2000
@@ -95,7 +96,7 @@ class _Question:
         asks_about_then = any(start < self.today for start, _ in self.spans)
         found = []
         for passage in passages.load(db, scores):
-            lowered, nearness = passage.text.lower(), self.nearness(passage.day)
+            lowered, nearness = simplified(passage.text.lower()), self.nearness(passage.day)
             # A heading or a label says nothing as a neighbour.
             if passage.voice in _SIGNPOSTS and not any(stem(term) in lowered for term in self.terms):
                 continue
@@ -110,7 +111,7 @@ class _Question:
         if tokens(text) <= budget:
             return text
         parts, stems = sentences(text), {stem(term): weight for term, weight in self.terms.items()}
-        scores = [sum(weight for term, weight in stems.items() if term in folded) for folded in map(fold, parts)]
+        scores = [sum(weight for term, weight in stems.items() if term in folded) for folded in map(caseless, parts)]
         best = scores.index(max(scores))
         rest = " ".join(parts[best : best + 20])
         places = (rest.lower().find(term) for term, weight in stems.items() if weight == 1)

@@ -25,7 +25,7 @@ def _described(home: Home, task: Task, status: str = "") -> str:
         details += [home.say("due", date=step.due)] if step.due else []
         if step.planned and step.planned > today:
             details.append(home.say("deferred", date=step.planned))
-        elif not step.intention and not step.undated and today > task.first_day:
+        elif not (step.intention or step.undated or step.backlog) and today > task.first_day:
             details.append(home.say("age", n=(today - task.first_day).days))
     return f"- {task.id} {clip(task.text, 50)}" + home.say("aside", text=home.say("list").join(details))
 
@@ -34,7 +34,9 @@ def _nameable(book: Ledger, today: date) -> dict[Task, set[str]]:
     """Each task that a message may be about, with its terms: a few closed today, then the most recently seen."""
     closed = [task for task in book.dated if task.status in CLOSED and task.now.day == today]
     unfinished = [task for task in book.tasks if task.status not in CLOSED]
-    unfinished.sort(key=lambda task: (task.status in LIVE, not task.now.undated, task.last_seen), reverse=True)
+    unfinished.sort(
+        key=lambda task: (task.status in LIVE, not (task.now.undated or task.now.backlog), task.last_seen), reverse=True
+    )
     return {task: content_terms(task.text) for task in closed[-MOST_CLOSED:] + unfinished[:MOST_NAMEABLE]}
 
 
@@ -58,7 +60,8 @@ def notes_today(home: Home, budget: int) -> str:
     today = home.today()
 
     def read() -> str:
-        texts = [item.text for item in material.from_notes(home.db, today) if item.kind not in TASK_KINDS]
+        items = (item for item in material.from_notes(home.db, today) if item.kind not in TASK_KINDS)
+        texts = [home.say("colon").join(filter(None, [item.note or item.under, item.text])) for item in items]
         best = set(within(sorted(texts, key=weight)[::-1], budget, lambda text: tokens(text) + 1))
         return "\n".join(f"- {text}" for text in texts if text in best)
 

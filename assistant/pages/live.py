@@ -12,7 +12,7 @@ from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
 from assistant.planning.plan import DayPlan, make_plan, plan_of
-from assistant.store import pages
+from assistant.store import pages, plans
 
 
 def refresh(home: Home, *, write: bool = True) -> list[str]:
@@ -41,6 +41,7 @@ def refresh_if_possible(home: Home) -> None:
 def todays_plan(home: Home, model: Model | None, *, again: bool = False) -> DayPlan:
     if make_plan(home, model, again=again):
         refresh_if_possible(home)
+    plans.mark_seen(home.db, home.today())
     plan = plan_of(home, home.today())
     assert plan
     return plan

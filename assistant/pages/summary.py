@@ -8,12 +8,13 @@ from datetime import date
 from functools import cached_property
 
 from assistant.digest.changes_of_mind import changes_of_mind
-from assistant.digest.material import only_of_tasks, stands_for
+from assistant.digest.material import note_name, only_of_tasks, stands_for
 from assistant.digest.summaries import Summaries, is_from_chat
+from assistant.digest.worked_on import WorkedOn, worked_on
 from assistant.pages.chart import chart
 from assistant.pages.page import Draft, Line, links, wikilink
 from assistant.periods import DAY, Period
-from assistant.store.sources import InChat, Place, places
+from assistant.store.sources import InChat, InNote, Place, places
 from assistant.store.tables import EXTRACTIVE, Point
 from assistant.tasks.ledger import ledger
 from assistant.tasks.review import Entry, Review, review
@@ -24,6 +25,7 @@ from assistant.text.tokens import clip
 
 MOST_DONE = {"day": 8, "week": 10, "month": 12}
 MOST_OPEN = {"day": 3, "week": 5, "month": 5}
+MOST_NEW, MOST_NOTES = 6, 5
 MOST_FOLDED = 100
 LONGEST_TASK_TOKENS = 70
 _EMOJI = re.compile("[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]")
@@ -50,10 +52,14 @@ class SummaryPage:
     def points(self) -> list[Point]:
         return self.summaries.points(self.period)
 
+    @cached_property
+    def worked_on(self) -> list[WorkedOn]:
+        return worked_on(self.summaries, self.period, self.until)
+
     @property
     def has_content(self) -> bool:
         """Of a day. Tasks that were only carried over make no page."""
-        if any(part.has_content for part in self.summaries.parts(self.period)):
+        if any(part.has_content for part in self.summaries.parts(self.period)) or self.points:
             return True
         found = self.review
         fresh = (entry for entry in found.open if entry.age == 0)
@@ -71,6 +77,8 @@ class SummaryPage:
             "points": points,
             "done": [entry.as_json() for entry in self.review.done],
             "open": [entry.as_json() for entry in self.review.open],
+            "goals": [entry.as_json() for entry in self.review.goals],
+            "worked_on": [note.as_json() for note in self.worked_on],
             "corrections": self.summaries.corrections(self.period),
         }
 
@@ -89,16 +97,7 @@ class SummaryPage:
         if outcome := self.outcome():
             page.paragraph(outcome, "outcome")
         page.section(self.say("done"), self.tasks(found.done, MOST_DONE[kind]))
-        stuck = [entry for entry in found.open if entry.task in found.stuck and kind != "day"]
-        page.section(self.say("stuck"), self.tasks(stuck, MOST_OPEN[kind]))
-        # Work that has not been touched since a holiday is left to the week's page.
-        back = ledger(self.home).back_since(self.period.start) if kind == "day" else date.min
-        carried = [e for e in found.open if e not in stuck and max(e.step.day, e.step.awaited_until) >= back]
-        fresh = sum(entry.age == 0 for entry in carried) if kind == "day" else 0
-        page.section(self.say("open"), self.tasks(carried, MOST_OPEN[kind] + min(fresh, 3)))
-        page.section(self.say("dropped"), self.tasks(found.dropped, MOST_OPEN[kind]))
-        upcoming = [entry for entry in found.next if entry.step.intention]
-        page.section(self.say("next"), self.tasks(upcoming if kind != "month" else [], 4))
+        self.add_unfinished()
         if found.habits:
             page.paragraph(self.habits(), "habits")
         self.add_points()
@@ -108,6 +107,31 @@ class SummaryPage:
         if navigation := self.navigation():
             page.paragraph(navigation, "navigation")
         return page
+
+    def add_unfinished(self) -> None:
+        found, page, kind, start = self.review, self.page, self.period.kind, self.period.start
+        stuck = [entry for entry in found.open if entry.task in found.stuck and kind != "day"]
+        page.section(self.say("stuck"), self.tasks(stuck, MOST_OPEN[kind]))
+        # Work that has not been touched since a holiday is left to the week's page.
+        back = ledger(self.home).back_since(start) if kind == "day" else date.min
+        carried = [e for e in found.open if e not in stuck and max(e.step.day, e.step.awaited_until) >= back]
+        upcoming = [entry for entry in found.next if entry.step.intention]
+        most = MOST_OPEN[kind]
+        if kind == "day":
+            # What is meant for a later day was not left undone on this one.
+            later = [e for e in carried if e.step.planned and e.step.planned > start and start not in e.task.deferrals]
+            upcoming += [entry for entry in later if not entry.age]
+            carried = [entry for entry in carried if entry not in later]
+            # The day's own list comes before what is carried, so that neither folds the other away.
+            new, old = ([entry for entry in carried if bool(entry.age) == is_old] for is_old in (False, True))
+            carried = [*new[:MOST_NEW], *old[:most], *new[MOST_NEW:], *old[most:]]
+            most = len(new[:MOST_NEW] + old[:most])
+        page.section(self.say("open"), self.tasks(carried, most))
+        page.section(self.say("dropped"), self.tasks(found.dropped, MOST_OPEN[kind]))
+        page.section(self.say("next"), self.tasks(upcoming if kind != "month" else [], 5))
+        # A day's page has only the goals that were set on that day.
+        goals = [e._replace(age=0) for e in found.goals if (e.step.day >= start if kind != "day" else not e.age)]
+        page.section(self.say("goals"), self.tasks(goals, 5))
 
     def properties(self) -> dict[str, object]:
         return {
@@ -157,11 +181,20 @@ class SummaryPage:
         return Line(f"- {text}{aside}{links(self.home, [step.place])}", (f"task {task.id}",))
 
     def tasks(self, entries: Sequence[Entry], most: int) -> list[Line]:
+        return self.folded([self.task(entry) for entry in entries[: most + MOST_FOLDED]], most, len(entries))
+
+    def other_notes(self) -> list[Line]:
+        lines = [
+            Line(f"- {escape(note.describe(self.home))}{links(self.home, [note.place])}", (note.name,))
+            for note in self.worked_on[: MOST_NOTES + MOST_FOLDED]
+        ]
+        return self.folded(lines, MOST_NOTES, len(self.worked_on))
+
+    def folded(self, lines: list[Line], most: int, total: int) -> list[Line]:
         """Those past `most` go into a folded callout, so that the page stays short and still has them."""
-        lines = [self.task(entry) for entry in entries[: most + MOST_FOLDED]]
         if len(lines) <= most + 1:
             return lines
-        more = Line(f"> [!info]- {self.say('more', n=len(entries) - most)}", gap=True)
+        more = Line(f"> [!info]- {self.say('more', n=total - most)}", gap=True)
         return [*lines[:most], more, *(replace(line, text=f"> {line.text}") for line in lines[most:])]
 
     def habits(self) -> str:
@@ -191,6 +224,11 @@ class SummaryPage:
             text = self.say("quote", text=text)
         elif labelled and point.kind in _LABELLED:
             text = f"**{self.say('kind_' + point.kind)}**{self.say('colon')}{text}"
+        # A model's point from another note may be of a story or a paper, so it never goes without that note's name.
+        others = {note.place.path for note in self.worked_on}
+        cited = self.places(point.sources[:1]) if others else []
+        for place in (place for place in cited if isinstance(place, InNote) and place.path in others):
+            text += self.say("aside", text=escape(note_name(place.path)))
         return Line(f"- {text}{self.point_links(point)}", stands_for(point))
 
     def add_points(self) -> None:
@@ -205,7 +243,8 @@ class SummaryPage:
             ("chat", [p for p in points if p not in opinions and is_from_chat(p)]),
             ("opinions", opinions),
         ):
-            self.page.section(self.say(heading), [self.point(p, labelled or p.kind != "excerpt") for p in chosen])
+            told = [self.point(p, labelled or p.kind != "excerpt") for p in chosen]
+            self.page.section(self.say(heading), told + (self.other_notes() if heading == "notes" else []))
         lines = []
         for change in changes:
             sides = (

@@ -169,6 +169,8 @@ def is_task_box(text: str) -> bool:
 def read_ticks(home: Home, edits: Edits, text: str) -> Edits:
     """Boxes become decisions. Returns the other edits, which stay on the page."""
     ticks = _Ticks(home, *_days(home, text))
+    if edits.added or edits.missing:
+        plans.mark_seen(home.db, ticks.plan_day)
     names = [line.stands_for[0].split() for line in edits.missing]
     changed = [Written(*name) for name in names if name[0] in ("box", "suggestion")]
     there = [name.split()[1] for line in edits.kept if (name := line.stands_for[0]).startswith(("box ", "suggestion "))]

@@ -6,14 +6,17 @@ from datetime import date
 
 from assistant.home import Home
 from assistant.planning.brain import Brain
+from assistant.store import notes
 from assistant.store.tables import PlanItem
 from assistant.tasks.ledger import Ledger
 from assistant.tasks.review import STUCK_DEFERRALS, is_stuck
 from assistant.tasks.task import Task
+from assistant.text.terms import squeeze
 from assistant.vault.brain import BrainLine
 
 SHORTEST, USUAL, LONGEST = 2, 3, 6
 SOON_DAYS = 2
+MENTIONED_WITHIN = 2
 MOST_CONSIDERED = 300
 # Why a task is on the plan, the most pressing first.
 REASONS = [
@@ -25,14 +28,16 @@ REASONS = [
     "intended_before",
     "priority",
     "doing",
+    "mentioned",
     "recent",
+    "goal",
     "undated",
 ]
 
 
 def length(book: Ledger, brain: Brain, today: date) -> int:
     """One more than the user really finished on a typical recent day."""
-    finished = Counter(task.done_day for task in book.dated if not task.habit and task.status == "done")
+    finished = Counter(t.done_day for t in book.dated if not t.habit and t.status == "done" and not t.now.backlog)
     recent = [finished[day] for day in book.active_days if day < today][-7:]
     usual = round(statistics.fmean(recent)) + 1 if len(recent) >= 3 else USUAL
     return min(max(usual, SHORTEST), LONGEST, brain.most_tasks or LONGEST)
@@ -51,6 +56,8 @@ def _reason(brain: Brain, task: Task, today: date) -> tuple[str, date | None]:
         return "priority", None
     if step.status == "doing":
         return "doing", None
+    if step.backlog or step.goal_for:
+        return "mentioned" if step.backlog else "goal", None
     return "undated" if step.undated else "recent", task.first_day
 
 
@@ -70,7 +77,20 @@ def _work(home: Home, brain: Brain, tasks: list[Task], most: int) -> list[PlanIt
     ranked = sorted(reasons, key=lambda task: (REASONS.index(reasons[task][0]), task.now.planned != today))
     due_today = sum(name == "due" for name, _ in reasons.values())
     chosen = ranked[: max(most, min(due_today, 2 * LONGEST))]
-    return [_item(task, home.say(f"reason_{reasons[task][0]}", date=reasons[task][1])) for task in chosen]
+    names = {task: reasons[task][0] + f"_{task.now.goal_for}" * (reasons[task][0] == "goal") for task in chosen}
+    return [_item(task, home.say(f"reason_{names[task]}", date=reasons[task][1])) for task in chosen]
+
+
+def _picked_up(home: Home, book: Ledger) -> list[Task]:
+    """The open tasks, less the boxes in checklists and backlogs that the last days' diary does not mention."""
+    lines = (line for day in book.active_days[-MENTIONED_WITHIN:] for line, _ in notes.written_on(home.db, day))
+    diary = " ".join(squeeze(line.text) for line in lines if line.kind == "diary")
+
+    def is_mentioned(task: Task) -> bool:
+        words = squeeze(task.text)
+        return len(words) >= (8 if words.isascii() else 3) and words in diary
+
+    return [task for task in book.live if not task.now.backlog or is_mentioned(task)]
 
 
 def _question(home: Home, stuck: list[Task]) -> list[PlanItem]:
@@ -81,7 +101,7 @@ def _question(home: Home, stuck: list[Task]) -> list[PlanItem]:
     if len(task.deferrals) >= STUCK_DEFERRALS:
         question = home.say("question_deferred", text=task.text, n=len(task.deferrals))
     else:
-        question = home.say("question_carried", text=task.text, n=(home.today() - task.first_day).days)
+        question = home.say("question_carried", text=task.text, n=(home.today() - task.open_since(home.today())).days)
     return [_item(task, question, "question")]
 
 
@@ -89,7 +109,7 @@ def choose(home: Home, book: Ledger, brain: Brain, asked: set[Task]) -> list[Pla
     """`asked` holds the tasks whose one question has been put already."""
     today = home.today()
     most = length(book, brain, today)
-    ready = [task for task in book.live if (task.now.planned or today) <= today]
+    ready = [task for task in _picked_up(home, book) if (task.now.planned or today) <= today]
     work = sorted((task for task in ready if not task.habit), key=lambda task: task.first_day, reverse=True)
     stuck = [task for task in work if is_stuck(book, task, today)]
     # Long-carried work is almost never done for being listed again; it gets a question and the weekly review.

@@ -6,7 +6,7 @@ from assistant.home import Home
 from assistant.planning.delivery import deliver
 from assistant.planning.plan import DayPlan, plan_of
 from assistant.planning.stage import moment_of
-from assistant.store import state
+from assistant.store import plans, state
 from assistant.text.dates import weekday_name
 from assistant.text.escaping import escape
 
@@ -49,4 +49,5 @@ def send_due(home: Home) -> None:
         # Marked first: after a crash, none is better than two.
         if not any(lines) or not state.advance(home.db, f"{name} sent", today):
             continue
+        plans.mark_seen(home.db, today)
         home.report("notify", _send(settings.notify, title, "\n".join(escape(line) for line in lines if line)))

@@ -28,9 +28,11 @@ def covering(db: Database, days: Collection[date]) -> list[Digest]:
     return [digest for digest in near if any(digest.start <= day <= digest.end for day in days)]
 
 
-def by_models(db: Database) -> list[Digest]:
+def in_order(db: Database, *, by_models: bool) -> list[Digest]:
     """Days before the weeks and months that are made from them."""
-    found = db.all(select(Digest).where(Digest.generator != EXTRACTIVE))
+    found = db.all(
+        select(Digest).where(Digest.generator != EXTRACTIVE if by_models else Digest.generator == EXTRACTIVE)
+    )
     return sorted(found, key=lambda digest: (digest.start != digest.end, digest.start))
 
 

@@ -38,9 +38,8 @@ def remove(db: Database, rows: Iterable[tuple[int, str]]) -> None:
 
 def _match(term: str) -> str:
     # Terms hold no quotes, so quoting makes any of them plain text to FTS5.
-    if len(term) == 1 and not term.isascii():
-        return f'"{term}"*'
-    return "(" + " OR ".join(f'"{form}"' for form in word_forms(term)) + ")"
+    prefix = "*" if len(term) == 1 and not term.isascii() else ""
+    return "(" + " OR ".join(f'"{form}"{prefix}' for form in word_forms(term)) + ")"
 
 
 def count(db: Database, term: str, limit: int) -> int:

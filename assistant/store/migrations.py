@@ -112,6 +112,8 @@ STEPS: list[str] = [
         stamp TEXT NOT NULL, hash TEXT NOT NULL, missing_since TEXT
     ) WITHOUT ROWID;
     ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE line ADD COLUMN under TEXT NOT NULL DEFAULT '';
+    ALTER TABLE plan ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;
     ALTER TABLE fact ADD COLUMN deleted DATE;
     ALTER TABLE page ADD COLUMN deleted_lines TEXT NOT NULL DEFAULT '[]';
 

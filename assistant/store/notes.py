@@ -10,6 +10,8 @@ from assistant.store.database import Database, writes
 from assistant.text.fingerprint import fingerprint
 
 REPEAT_NOTES = 30
+# Anyone may write "Went for a swim" twice in a week. A longer line that comes again was copied.
+RETYPED_BYTES = 45
 # The roles of notes that have a row but no lines.
 UNREAD = ("ignored", "unreadable")
 _MISSING = "(SELECT id FROM note WHERE missing_since IS NOT NULL)"
@@ -38,10 +40,13 @@ class Line(NamedTuple):
     day: str | None
     # Whether it is the user's own writing of that day, not a template, a quotation or a plan made ahead.
     own: bool
+    # As in `vault/kinds.py`, but a task's line has its status, or "intention".
     kind: str
     text: str
     section: str
     heading: str
+    # The label or the list item without which a diary's line would not be understood.
+    under: str = ""
 
     @property
     def number(self) -> int:
@@ -59,7 +64,8 @@ class Mention(NamedTuple):
     text: str
     parent: str
     status: str
-    # Space-separated: habit, intention, worded, emoji, priority, recurring, deferred, undated, ahead.
+    # Space-separated: habit, intention, worded, emoji, priority, recurring, deferred, undated, ahead,
+    # backlog, reference, prose, goals_week, goals_month.
     marks: str
     section: str
     heading: str
@@ -143,7 +149,7 @@ def replace_content(
         index.remove(db, _searchable(old))
         db.sql("DELETE FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))
         db.sql("DELETE FROM mention WHERE note_id = ?", note_id)
-    db.sql_many("INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?)", lines)
+    db.sql_many("INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
     db.sql_many(f"INSERT INTO mention VALUES (NULL{', ?' * len(Mention._fields)})", mentions)
     index.add(db, _searchable(lines))
 
@@ -215,19 +221,36 @@ def forget_unused_keys(db: Database) -> None:
 
 
 def written_on(db: Database, day: date) -> list[tuple[Line, str]]:
-    """The user's own lines of a day with their paths, less those repeated from recent days. Daily note first."""
-    earlier = "SELECT day FROM note WHERE role = 'daily' AND day < ? ORDER BY day DESC LIMIT 1 OFFSET ?"
-    since = db.one(earlier, day.isoformat(), REPEAT_NOTES - 1)
-    query = """
+    """The user's own lines of a day with their paths, less those copied from recent days. Daily note first."""
+    earlier = "SELECT day FROM note WHERE role = 'daily' AND day < ? ORDER BY day DESC LIMIT ?"
+    recent = [row[0] for row in db.sql(earlier, day.isoformat(), REPEAT_NOTES)]
+    query = f"""
         SELECT line.*, note.path FROM line JOIN note ON note.id = line.id >> 22
-        WHERE line.day = ?1 AND own AND missing_since IS NULL AND NOT EXISTS
-            (SELECT 1 FROM line earlier WHERE earlier.key = line.key AND earlier.day >= ?2 AND earlier.day < ?1)
+        WHERE line.day = ?1 AND own AND missing_since IS NULL AND NOT EXISTS (
+            SELECT 1 FROM line earlier WHERE earlier.key = line.key AND earlier.day < ?1 AND earlier.day >=
+                CASE WHEN line.kind = 'diary' AND length(CAST(line.text AS BLOB)) <= {RETYPED_BYTES} THEN ?3 ELSE ?2 END
+        )
         ORDER BY note.role != 'daily', line.id
     """
+    since, last = recent[-1] if len(recent) == REPEAT_NOTES else "", recent[0] if recent else ""
     found: dict[str, tuple[Line, str]] = {}
-    for *row, path in db.sql(query, day.isoformat(), since[0] if since else ""):
+    for *row, path in db.sql(query, day.isoformat(), since, last):
         found.setdefault(row[1], (Line(*row), path))
     return list(found.values())
+
+
+def daily_paths(db: Database) -> set[str]:
+    return {path for (path,) in db.sql("SELECT path FROM note WHERE role = 'daily'")}
+
+
+def diary_days(db: Database) -> set[date]:
+    """The days whose daily note has something of the user's in it."""
+    query = f"""
+        SELECT day FROM note WHERE role = 'daily' AND day IS NOT NULL AND missing_since IS NULL AND EXISTS (
+            SELECT 1 FROM line WHERE line.id BETWEEN note.id << 22 AND (note.id << 22) + {index.LAST_POSITION} AND +own
+        )
+    """
+    return {date.fromisoformat(day) for (day,) in db.sql(query)}
 
 
 def days_written(db: Database) -> set[date]:
@@ -260,9 +283,10 @@ def is_read(db: Database, path: str) -> bool:
 
 def short_lines(db: Database) -> Iterator[tuple[int, str]]:
     """Each line that may be the title of a section, after its note's id."""
-    query = (
-        "SELECT id >> 22, text FROM line WHERE kind IN ('heading', 'label') OR (length(text) <= 40 AND kind = 'text')"
-    )
+    query = """
+        SELECT id >> 22, text FROM line
+        WHERE kind IN ('heading', 'label') OR (length(text) <= 40 AND kind IN ('text', 'diary'))
+    """
     return db.each(query)
 
 

@@ -24,6 +24,12 @@ def save(db: Database, plan: Plan) -> None:
     state.touch(db, "plans")
 
 
+def mark_seen(db: Database, day: date) -> None:
+    if (plan := db.get(Plan, day)) and not plan.seen:
+        with db.write():
+            db.get_one(Plan, day).seen = True
+
+
 @writes
 def take_off(db: Database, day: date, ids: Collection[str]) -> None:
     """The user removed these from a day's plan. The tasks themselves stay open."""

@@ -176,6 +176,8 @@ class Digest(SQLModel, table=True):
 class Plan(SQLModel, table=True):
     day: date = Field(primary_key=True)
     items: list[PlanItem] = _json(list[PlanItem])
+    # Whether it was shown or sent to the user on its day. That it was written to `Today.md` does not say so.
+    seen: bool = False
 
     @property
     def standing(self) -> list[PlanItem]:

@@ -14,16 +14,17 @@ from assistant.text.dates import deadline
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
 from assistant.text.terms import dice, squeeze
+from assistant.vault.kinds import keywords
 from assistant.vault.note import NoteLine, ParsedNote
 from assistant.vault.spans import Span, span_of
-from assistant.vault.survey import Template
 from assistant.vault.task_lines import TaskLine
 
 # Above this likeness a new line is a correction of one that just went, and keeps its day.
 SAME_LINE = 0.85
 MOST_COMPARISONS = 10_000
 MOST_LINKS = 40
-_LINK_TEXT = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]")
+_WRITING = ("diary", "text")
+_LINK_TEXT = re.compile(r"\[\[(?:[^\[\]]*[|/])?([^\[\]|/]*)\]\]")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -33,7 +34,7 @@ def _iso(day: date | None) -> str | None:
 
 def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
     """Names a line by its words, wherever it stands."""
-    if not line.tasks:
+    if not line.tasks or line.kind == "diary":
         return fingerprint(line.letters)
     # Two projects may each have a "write tests"; in daily notes it is one task, carried.
     section = "" if dated else line.section
@@ -41,7 +42,7 @@ def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
 
 
 def _shown(line: NoteLine) -> str:
-    alike = len({(task.status, task.plan) for task in line.tasks}) == 1
+    alike = len({(task.status, task.plan) for task in line.tasks}) == 1 and line.kind != "diary"
     return "；".join(task.text for task in line.tasks) if alike else line.text
 
 
@@ -63,10 +64,8 @@ def _is_correction(line: NoteLine, before: str) -> bool:
 class Dating:
     """Replaces what is stored of a note, keeping the day of all that was there before."""
 
-    def __init__(
-        self, db: Database, note: Note, parsed: ParsedNote, template: Template, seen: Sighting, old: Note | None
-    ) -> None:
-        self.db, self.note, self.parsed, self.template, self.seen = db, note, parsed, template, seen
+    def __init__(self, db: Database, note: Note, parsed: ParsedNote, seen: Sighting, old: Note | None) -> None:
+        self.db, self.note, self.parsed, self.seen = db, note, parsed, seen
         self.keyed = [(line, _key(line, dated=bool(note.day))) for line in parsed.lines if line.text]
         self.old_lines = notes.lines_of(db, note.id) if old else []
         self.old_mentions = notes.mentions_of(db, note.id) if old else []
@@ -90,20 +89,23 @@ class Dating:
         if self.note.role == "ignored":
             return self.old_lines
         hidden = {_shown(line) for line in self.parsed.excluded}
-        hidden -= {_shown(line) for line in self.parsed.lines} if hidden else set()
+        hidden |= {_key(line, dated=bool(self.note.day)) for line in self.parsed.excluded}
+        hidden -= {name for line, key in self.keyed for name in (key, _shown(line))} if hidden else set()
         numbers = {line.number for line in self.parsed.excluded} & self.line_at.keys()
-        return [line for line in self.old_lines if line.number and (line.text in hidden or line.number in numbers)]
+        return [x for x in self.old_lines if x.number and (hidden & {x.text, x.key} or x.number in numbers)]
 
     def record(self) -> set[date]:
         """Returns the days whose writing the user has changed."""
         lines, mentions = [], []
-        for line, key in self.keyed:
-            stored, found = self._date(line, key)
+        days = [self._day(line, key) for line, key in self.keyed]
+        first_day = min((day or "" for day in days), default="")
+        for (line, key), day in zip(self.keyed, days, strict=True):
+            stored, found = self._date(line, key, day, came_with_note=(day or "") == first_day)
             lines.append(stored)
             mentions += found
         mentions += self._cleared(mentions)
         notes.remember_seen(self.db, ((line.key, line.day) for line in lines if line.key not in self.first_seen))
-        notes.replace_content(self.db, self.note.id, self.old_lines, lines and [self._title(), *lines], mentions)
+        notes.replace_content(self.db, self.note.id, self.old_lines, self._with_title(lines), mentions)
         if self.is_same_text:
             pairs = ((self.line_at.get(line.number, line).source, line.source) for line in lines)
             sources.rename(self.db, {old: new for old, new in pairs if old != new})
@@ -118,31 +120,43 @@ class Dating:
     def _span(self) -> Span | None:
         return None if self.note.day else span_of(self.note.path)
 
-    def _title(self) -> Line:
-        title = mask(self.note.path.rpartition("/")[2][:-3])
-        row = index.row_id(index.LINE, self.note.id, 0)
-        return Line(row, fingerprint(title), self.note.day, False, "title", title, "", "")
+    def _with_title(self, lines: list[Line]) -> list[Line]:
+        """The note's name, with its aliases and tags, is searched as one more line."""
+        title, others = mask(self.note.path.rpartition("/")[2][:-3]), keywords(self.parsed)
+        if self.note.role == "ignored" or not (lines or others):
+            return []
+        row, text = index.row_id(index.LINE, self.note.id, 0), " · ".join([title, *others])
+        return [Line(row, fingerprint(title), self.note.day, False, "title", text, "", ""), *lines]
 
     def _open_key(self, line: NoteLine) -> str:
         return _key(line, dated=bool(self.note.day), status="open")
 
-    def _date(self, line: NoteLine, key: str) -> tuple[Line, list[Mention]]:
-        day = self._day(line, key)
-        kinds = [self._task_kind(line, task, day) for task in line.tasks] or [self._prose_kind(line)]
-        # A line of finished and unfinished work is, as a whole, under way.
-        kind = kinds[0] if len(set(kinds)) == 1 else "doing"
-        tasks = [(task, k) for task, k in zip(line.tasks, kinds, strict=False) if k not in ("text", "template")]
-        own = kind == "text" or (bool(tasks) and (kind != "habit" or line.tasks[0].status == "done"))
-        early = own and self._is_written_ahead(key, kind)
+    def _date(self, line: NoteLine, key: str, day: str | None, *, came_with_note: bool) -> tuple[Line, list[Mention]]:
+        kind, tasks = line.kind, [(task, k) for task in line.tasks if (k := self._task_kind(task, day))]
+        if kind in ("task", "habit"):
+            # A line of finished and unfinished work is, as a whole, under way.
+            kind = "text" if not tasks else tasks[0][1] if len({k for _, k in tasks}) == 1 else "doing"
+        own = kind in _WRITING or (bool(tasks) and (kind != "habit" or line.tasks[0].status == "done"))
+        early = own and self._is_written_ahead(line, key, kind)
         row = index.row_id(index.LINE, self.note.id, line.number)
-        stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading)
-        if not tasks:
-            return stored, []
+        stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading, line.under)
         marks = {"ahead"} if early else set() if day else {"undated"}
+        for task, _ in tasks:
+            if "backlog" in task.marks and self._is_picked_up(line, task, came_with_note=came_with_note):
+                task.marks -= {"backlog", "reference"}
         return stored, [self._mention(line, task, marks | {k} & {"habit", "intention"}, day) for task, k in tasks]
+
+    def _is_picked_up(self, line: NoteLine, task: TaskLine, *, came_with_note: bool) -> bool:
+        """Whether the user has begun or ticked it. A sample or a pasted list comes with its ticks."""
+        if task.status == "open":
+            return False
+        is_begun = task.status == "doing" and "reference" not in task.marks
+        return is_begun or not came_with_note or self.note.role == "daily" or self._open_key(line) in self.first_seen
 
     def _day(self, line: NoteLine, key: str) -> str | None:
         """None for text that was there before we looked."""
+        if line.day:
+            return line.day.isoformat()
         if self.note.day or key in self.first_seen:
             return self.note.day or self.first_seen[key]
         if same := self.line_at.get(line.number):
@@ -163,29 +177,21 @@ class Dating:
         written = date.fromisoformat(day)
         return {"plan_today": written, "plan_tomorrow": written + DAY}.get(label) or Period.week(written).end + DAY
 
-    def _prose_kind(self, line: NoteLine) -> str:
-        return "template" if line.kind == "text" and self.template.holds(line.letters) else line.kind
-
-    def _task_kind(self, line: NoteLine, task: TaskLine, day: str | None) -> str:
-        if "emoji" in task.marks and not self.note.day:
-            return "text"
-        planned = self._planned(task.plan, day)
-        if squeeze(task.text) in self.template.tasks and (self.note.day or task.status == "open"):
-            return "habit" if self.note.day else "template"
-        if line.kind == "habit":
+    def _task_kind(self, task: TaskLine, day: str | None) -> str:
+        """Its status, "habit" or "intention". Empty if only a plan label made it a task, and that names no day."""
+        if "habit" in task.marks:
             return "habit"
-        if task.plan and task.status == "open" and (planned or "worded" in task.marks):
-            # With no box, only the label made it a task.
-            return "intention" if planned else "text"
+        if task.plan and task.status == "open":
+            return "intention" if self._planned(task.plan, day) else "" if "worded" in task.marks else "open"
         return task.status
 
-    def _is_written_ahead(self, key: str, kind: str) -> bool:
+    def _is_written_ahead(self, line: NoteLine, key: str, kind: str) -> bool:
         """Written before its day came, a line is a plan and not what happened. It stays so when the day comes."""
-        if not self.note.day:
+        if not (day := _iso(line.day) or self.note.day):
             return False
         before = self.line_before.get(key)
-        was_ahead = before is not None and (before.kind, before.day) == (kind, self.note.day) and not before.own
-        return was_ahead or self.note.day > self.seen.calendar_day.isoformat()
+        is_same = before and before.day == day and (before.kind == kind or {before.kind, kind} == set(_WRITING))
+        return bool(before and is_same and not before.own) or day > self.seen.calendar_day.isoformat()
 
     def _mention(self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None) -> Mention:
         key, today, planned = squeeze(task.text), self.seen.day, self._planned(task.plan, written)
@@ -214,7 +220,7 @@ class Dating:
             text=task.text,
             parent=task.parent,
             status=task.status,
-            marks=" ".join(sorted(task.marks | marks)),
+            marks=" ".join(sorted((task.marks | marks) - ({"backlog", "reference"} if due else set()))),
             section=line.section,
             heading=line.heading,
             day=day,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from assistant.memory.erasing import erase_traces
 from assistant.periods import DAY
@@ -12,10 +13,16 @@ from assistant.sync.changed_notes import is_redated
 from assistant.sync.dating import Dating, has_new_text
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
+from assistant.vault.days import SYNC_COPY
 from assistant.vault.files import OutOfReach, read_text
+from assistant.vault.kinds import Kinds
 from assistant.vault.note import ParsedNote, Unreadable, read_note
 from assistant.vault.read_ahead import Read
 from assistant.vault.survey import Survey
+
+# How far ahead a name with no year may lie: beside last year's notes, and otherwise.
+DAYS_AHEAD_AT_FIRST = (1, 14)
+DAYS_AHEAD_ONCE_WATCHING = (7, 60)
 
 
 @dataclass
@@ -30,9 +37,15 @@ class Intake:
 
     def brings_new_text(self, db: Database, path: str) -> bool:
         try:
-            return has_new_text(db, read_note(read_text(self.found.vault, path), self.found.reading, path))
+            parsed = read_note(read_text(self.found.vault, path), self.found.reading, path)
         except (Unreadable, FileNotFoundError):
             return False
+        self._kinds.settle(parsed, path, None, daily=False)
+        return has_new_text(db, parsed)
+
+    @cached_property
+    def _kinds(self) -> Kinds:
+        return Kinds(self.found.template, self.found.reading)
 
     def take(self, db: Database, path: str, old: Note | None, read: Read) -> bool:
         """Store one note. Returns whether anything in it may have changed."""
@@ -56,7 +69,9 @@ class Intake:
         note = Note(old.id if old else 0, path, stamp, fingerprint(text), day, role, remark)
         note = note._replace(id=notes.save_note(db, note))
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
-        dating = Dating(db, note, parsed, self.found.template, seen, old)
+        is_daily = role == "daily" or (role == "dated" and self.found.days.dated[path].remark == SYNC_COPY)
+        self._kinds.settle(parsed, path, date.fromisoformat(day) if day else None, daily=is_daily)
+        dating = Dating(db, note, parsed, seen, old)
         erase_traces(db, note, dating.now_hidden, keep_summaries=self.is_upgrade)
         self.days_edited |= dating.record()
         return True
@@ -97,5 +112,13 @@ class Intake:
         """The last day that a name with no year can mean. Once inferred, a year stays as it is."""
         if old and old.day and not is_redated(old._replace(missing_since=None), path, self.found):
             return date.fromisoformat(old.day)
-        # A name that turns up while we are watching may be next week's note.
-        return self.timing.calendar_day + (7 if self.timing.last_scan else 1) * DAY
+        near, far = DAYS_AHEAD_ONCE_WATCHING if self.timing.last_scan else DAYS_AHEAD_AT_FIRST
+        return self.timing.calendar_day + (near if path.rpartition("/")[0] in self._with_last_year else far) * DAY
+
+    @cached_property
+    def _with_last_year(self) -> set[str]:
+        """The folders whose names with no year go on too far into the future to be notes made in advance."""
+        _, far = DAYS_AHEAD_ONCE_WATCHING if self.timing.last_scan else DAYS_AHEAD_AT_FIRST
+        beyond = {(day.month, day.day) for n in range(1, 61) for day in [self.timing.calendar_day + (far + n) * DAY]}
+        names = ((path, dated.written) for path, dated in self.found.days.dated.items())
+        return {path.rpartition("/")[0] for path, name in names if not name.year and (name.month, name.day) in beyond}

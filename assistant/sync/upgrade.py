@@ -3,6 +3,7 @@
 The models' summaries stand, although their input now looks different, and tasks keep their ids.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -34,26 +35,28 @@ def carrying_over(home: Home) -> Iterator[None]:
     yield
     if stage:
         _keep_task_ids(home)
+        _extract_again(home)
         _keep_summaries(home)
         state.put_all(home.db, {"upgrade": "", "needs scrubbing": 1, "ids before upgrade": ""})
 
 
-def _parts(home: Home) -> Iterator[tuple[Digest, Part]]:
+def _parts(home: Home, *, by_models: bool = True) -> Iterator[tuple[Digest, Part]]:
     """Each part is read only when its turn comes, so a week sees what was just done to its days."""
     summaries = Summaries(home)
-    stored = digests.by_models(home.db)
-    for digest in stored:
+    for digest in digests.in_order(home.db, by_models=by_models):
         period = Period.parse(digest.period, summaries.today)
         yield digest, summaries.part(period, digest.part)
         if period.kind == "day":
             summaries.release(date.max)
 
 
-def _by_first_line(home: Home) -> dict[str, Task]:
+def _by_first_line(home: Home) -> dict[str, list[Task]]:
     """Tasks, by where they were first written. A note that has been edited meanwhile has another hash."""
-    known = notes.all_notes(home.db)
-    places = ((task.places[0], task) for task in ledger(home).tasks if task.places)
-    return {f"{known[p.path].hash} {p.line}": task for p, task in places if isinstance(p, InNote) and p.path in known}
+    known, found = notes.all_notes(home.db), defaultdict(list)
+    for task in ledger(home).tasks:
+        if task.places and isinstance(place := task.places[0], InNote) and place.path in known:
+            found[f"{known[place.path].hash} {place.line}"].append(task)
+    return found
 
 
 def _mark(home: Home) -> None:
@@ -63,9 +66,9 @@ def _mark(home: Home) -> None:
         # Chats and corrections are masked as they are read, so the hash that they had cannot be checked any more.
         if part.current or digest.part != "notes" or (page and page.added):
             carried.add(digest.id)
-    ids = {place: task.id for place, task in _by_first_line(home).items()}
+    ids = {place: [task.id for task in tasks] for place, tasks in _by_first_line(home).items()}
     with home.db.write():
-        for digest in digests.by_models(home.db):
+        for digest in digests.in_order(home.db, by_models=True):
             digest.inputs = _CARRIED if digest.id in carried else []
         state.put_json(home.db, "ids before upgrade", ids)
         state.put(home.db, "upgrade", "begun")
@@ -75,11 +78,20 @@ def _keep_task_ids(home: Home) -> None:
     book, tasks = ledger(home), _by_first_line(home)
     with home.db.write():
         before, kept = state.get_json(home.db, "ids before upgrade"), state.get_json(home.db, "kept ids")
-        for place, id in before.items():
-            if (task := tasks.get(place)) and not book.with_id(id) and task.id not in before.values():
-                kept[task.seed] = id
+        old_ids = {id for ids in before.values() for id in ids}
+        for place, ids in before.items():
+            # A line that is now read as several tasks gives its id to the first.
+            new = (task.seed for task in tasks.get(place, ()) if task.id not in old_ids)
+            kept |= zip(new, (id for id in ids if not book.with_id(id)), strict=False)
         state.put_json(home.db, "kept ids", kept)
         state.touch(home.db, "tasks", "record")
+
+
+def _extract_again(home: Home) -> None:
+    """The same lines may now give a better digest, although their hash has not changed."""
+    for digest, part in _parts(home, by_models=False):
+        if part.current:
+            digests.set_points(home.db, digest, part.extracted)
 
 
 def _keep_summaries(home: Home) -> None:

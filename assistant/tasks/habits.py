@@ -13,6 +13,11 @@ from assistant.text.terms import squeeze
 TICKS, WITHIN_DAYS = 3, 14
 
 
+def _are_close(ticks: list[str]) -> bool:
+    days = list(map(date.fromisoformat, ticks))
+    return any((last - first).days < WITHIN_DAYS for first, last in zip(days, days[TICKS - 1 :], strict=False))
+
+
 def _ticked_with_breaks(ticks: list[str], note_days: Sequence[str]) -> bool:
     """A task that is copied forward still ticked leaves no note out; a habit does."""
     for first, last in zip(ticks, ticks[TICKS - 1 :], strict=False):
@@ -26,13 +31,18 @@ def _guessed(in_daily_notes: Sequence[Mention]) -> set[str]:
     note_days = sorted({mention.day for mention in in_daily_notes})
     habits = {mention.key for mention in in_daily_notes if "habit" in mention.marks}
     ticks: dict[str, set[str]] = defaultdict(set)
+    dated: dict[str, set[str]] = defaultdict(set)
     lists: dict[tuple[int, str], set[str]] = defaultdict(set)
     for mention in in_daily_notes:
         if mention.status == "done" and "recurring" not in mention.marks:
             ticks[mention.key].add(mention.closed or mention.day)
+            if mention.closed:
+                dated[mention.key].add(mention.closed)
         if "intention" not in mention.marks and "worded" not in mention.marks:
             lists[mention.note_id, mention.section].add(mention.key)
     habits |= {key for key, days in ticks.items() if _ticked_with_breaks(sorted(days), note_days)}
+    # A copy would keep its date, so ticks with dates of their own need no break between them.
+    habits |= {key for key, days in dated.items() if _are_close(sorted(days))}
 
     # What recurs in a list of habits is one too, unless it looks like a task that is being carried.
     company: dict[str, int] = defaultdict(int)
@@ -45,7 +55,7 @@ def _guessed(in_daily_notes: Sequence[Mention]) -> set[str]:
 
 def find_habits(sighted: Sequence[Sighted], decisions: Sequence[Decision]) -> dict[str, str]:
     """Each wording of a habit, with the key that the habit is kept under. The user's word beats any guess."""
-    keys = _guessed([seen.mention for seen in sighted if seen.daily])
+    keys = _guessed([seen.mention for seen in sighted if seen.daily and not seen.goal_for])
     habits = {key: key for key in keys | {seen.mention.key for seen in sighted if seen.has("habit")}}
     for decision in decisions:
         if wordings := [squeeze(text) for text in decision.wordings]:

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from assistant.errors import StewardError
@@ -24,6 +25,8 @@ from assistant.vault.survey import brain_folder
 # From Friday to Monday. A longer gap between active days is time off.
 LONGEST_PAUSE_DAYS = 3
 HOLIDAY_DAYS = 7
+# Someone keeps a diary if they wrote in one within this many active days.
+DIARY_WITHIN = 14
 
 
 @dataclass(eq=False)
@@ -44,6 +47,14 @@ class Ledger:
     @cached_property
     def live(self) -> list[Task]:
         return [task for task in self.tasks if task.status in LIVE]
+
+    @cached_property
+    def by_note(self) -> dict[str, list[Task]]:
+        found = defaultdict(list)
+        for task in self.tasks:
+            for path in {place.path for place in task.places if isinstance(place, InNote)}:
+                found[path].append(task)
+        return found
 
     def listed(self, *, everything: bool = False) -> list[Task]:
         """Oldest first, with habits at the end."""
@@ -82,27 +93,39 @@ class Ledger:
 
     def days_carried(self, task: Task, day: date) -> int:
         """Its age on a day, with each stretch of time off counted as one day."""
-        between = self.active_days[bisect_right(self.active_days, task.first_day) : bisect_right(self.active_days, day)]
-        gaps = ((later - earlier).days for earlier, later in pairwise([task.first_day, *between, day]))
+        since = task.open_since(day)
+        between = self.active_days[bisect_right(self.active_days, since) : bisect_right(self.active_days, day)]
+        gaps = ((later - earlier).days for earlier, later in pairwise([since, *between, day]))
         return sum(gap if gap <= LONGEST_PAUSE_DAYS else 1 for gap in gaps)
 
 
+def _keeps_diary(db: Database, active: list[date]) -> Callable[[str], bool]:
+    diary = notes.diary_days(db)
+
+    @cache
+    def around(day: str) -> bool:
+        at = bisect_right(active, date.fromisoformat(day))
+        return not diary.isdisjoint(active[max(at - DIARY_WITHIN, 0) : at + DIARY_WITHIN])
+
+    return around
+
+
 def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
-    last = today.isoformat()
-    every = [
-        Sighted(mention, InNote(path, mention.number, mention.heading), role == "daily", path.startswith(brain))
-        for mention, path, role in notes.all_mentions(db)
-        if mention.day <= last
-    ]
-    sighted: dict[date, list[Sighted]] = defaultdict(list)
-    for seen in every:
-        sighted[date.fromisoformat(seen.mention.day)].append(seen)
     made = decisions.in_order(db)
     decided: dict[date, list[Decided]] = defaultdict(list)
     for decision in made:
         decided[min(decision.day, today)].append(Decided(decision, resolve(db, decision.source)))
-
     active = sorted(d for d in notes.days_written(db) | chats.days_chatted(db) | set(decided) if d <= today)
+
+    last, keeps_diary = today.isoformat(), _keeps_diary(db, active)
+    every = [
+        Sighted(m, InNote(path, m.number, m.heading), role == "daily", path.startswith(brain), keeps_diary(m.day))
+        for m, path, role in notes.all_mentions(db)
+        if m.day <= last
+    ]
+    sighted: dict[date, list[Sighted]] = defaultdict(list)
+    for seen in every:
+        sighted[date.fromisoformat(seen.mention.day)].append(seen)
     ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
     replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids")), active, today)
     for day in sorted({*sighted, *decided, *ticked_late, today}):

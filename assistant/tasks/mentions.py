@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from assistant.periods import Period
 from assistant.store.notes import Mention
 from assistant.store.sources import InNote
 from assistant.tasks.dormancy import CarryOver
 from assistant.tasks.register import Register
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
-from assistant.tasks.wording import one_clear_match
+from assistant.tasks.wording import is_part, one_clear_match
 from assistant.text.terms import squeeze
 
 REWORDED_WITHIN_DAYS = 30
@@ -28,9 +29,19 @@ class Sighted:
     place: InNote
     daily: bool
     in_brain: bool
+    # Whether the user kept a diary at the time. If not, their other notes are where they list their work.
+    beside_a_diary: bool = True
 
     def has(self, mark: str) -> bool:
         return mark in self.mention.marks
+
+    @property
+    def is_backlog(self) -> bool:
+        return self.has("backlog") and not self.in_brain and (self.beside_a_diary or self.has("reference"))
+
+    @property
+    def goal_for(self) -> str:
+        return "week" if self.has("goals_week") else "month" if self.has("goals_month") else ""
 
     @property
     def key(self) -> str:
@@ -85,6 +96,10 @@ class Mentions:
             task = None
         elif not task and seen.daily and not habit and not seen.has("recurring"):
             task = self._reworded(seen, day, named)
+            if seen.mention.status == "done" and (whole := self._whole_of(seen, task, named)):
+                # Work on it has begun, so it is no mere intention any more, and is still followed up.
+                whole.last_seen, task = day, None
+                register.step(whole, day, intention=False, backlog=False)
         task = register.by_key[key] = task or self._begin(key, seen, day)
         if habit:
             register.by_key[seen.mention.key] = task
@@ -96,9 +111,14 @@ class Mentions:
             return False
         if seen.has("intention"):
             return True
+        if seen.goal_for:
+            # A tick holds for its week, however many blank copies follow it.
+            return status in LIVE and task.now.day not in getattr(Period, seen.goal_for)(day)
+        if (dated := _day(seen.mention.closed)) and status in CLOSED:
+            return seen.daily and task.closed_in_note and dated == day > task.now.day
         copied = seen.daily and task.in_note is not None and task.in_note in (self.carry_over.last_note, day)
         if status in CLOSED:
-            return seen.daily and task.closed_in_note and not copied and not seen.mention.closed
+            return seen.daily and task.closed_in_note and not copied
         return not copied and task.now.day < day
 
     def _reworded(self, seen: Sighted, day: date, named: set[Task]) -> Task | None:
@@ -112,13 +132,21 @@ class Mentions:
         if not intention:
             # A copy of a task that was closed elsewhere may be reworded too.
             candidates += [task for task in self.carry_over.left_open if task.status in CLOSED and task not in named]
-        return one_clear_match(seen.mention.text, candidates, worded=seen.has("worded"))
+        return one_clear_match(seen.mention.text, candidates, worded=seen.has("worded") or seen.has("prose"))
+
+    def _whole_of(self, seen: Sighted, reworded: Task | None, named: set[Task]) -> Task | None:
+        """The open task of which a finished line tells only a part."""
+        candidates = [reworded] if reworded else [task for task in self.register.recent if task not in named]
+        wholes = (task for task in reversed(candidates) if task.status in LIVE)
+        return next((task for task in wholes if is_part(seen.mention.text, task.text, alike=bool(reworded))), None)
 
     def _begin(self, key: str, seen: Sighted, day: date) -> Task:
         # An earlier sighting that left no mention behind was moved here, as Rollover does.
         opened = _day(seen.mention.opened) if key not in self.register.by_key else None
         first = Step(day, "open", seen.mention.text, intention=seen.has("intention"), undated=seen.has("undated"))
+        first = first._replace(backlog=seen.is_backlog, goal_for=seen.goal_for)
         task = self.register.create(key, first, opened or day)
+        task.in_prose = True
         if opened and not seen.daily:
             task.steps.insert(0, first._replace(day=opened, place=seen.place, undated=True))
         return task
@@ -127,7 +155,8 @@ class Mentions:
         task.places.append(seen.place)
         task.priority |= seen.has("priority")
         task.in_brain |= seen.in_brain
-        task.worded |= seen.has("worded")
+        task.worded |= seen.has("worded") or seen.has("prose")
+        task.in_prose &= seen.has("prose")
         task.ticks_in_notes += status in CLOSED
         if task.habit:
             self._take_habit(task, seen, day, status)
@@ -137,7 +166,7 @@ class Mentions:
     def _reopens(self, task: Task, seen: Sighted, day: date, status: str) -> bool:
         """Only taking a tick back does. The open copy of a task that was closed elsewhere is merely stale."""
         unticked = seen.daily and status in LIVE and task.closed_in_note and task.in_note != day
-        return unticked and not seen.has("ahead")
+        return unticked and not seen.has("ahead") and not seen.goal_for
 
     def _take_habit(self, task: Task, seen: Sighted, day: date, status: str) -> None:
         if status == "done" and not seen.has("undated"):
@@ -146,7 +175,8 @@ class Mentions:
         if task.status != "dropped" or status == "done":
             task.last_seen = day
             status = "done" if day in task.ticks else "open"
-            self.register.step(task, day, status=status, text=seen.mention.text, place=seen.place)
+            backlog = seen.is_backlog and task.now.backlog
+            self.register.step(task, day, status=status, text=seen.mention.text, place=seen.place, backlog=backlog)
 
     def _take_work(self, task: Task, seen: Sighted, day: date, status: str) -> None:
         mention, now, intention = seen.mention, task.now, seen.has("intention")
@@ -156,6 +186,7 @@ class Mentions:
         task.last_seen = day
         # A plan to go on with real work gives it a day, and leaves its words and its status alone.
         only_plans = intention and not now.intention
+        backlog = seen.is_backlog and now.backlog
         self.register.step(
             task,
             day,
@@ -166,8 +197,11 @@ class Mentions:
             planned=max(planned, now.planned) if planned and now.planned else planned or now.planned,
             intention=intention and now.intention,
             undated=seen.has("undated") and (now.undated or status in CLOSED),
+            backlog=backlog,
+            # A goal that is also among a day's tasks is that day's task.
+            goal_for=seen.goal_for if now.day < day or now.goal_for else "",
         )
-        if status in CLOSED and (mention.closed or not seen.has("undated")):
+        if status in CLOSED and (mention.closed or not (seen.has("undated") or backlog)):
             self.register.close(task, min(_day(mention.closed) or day, day), status, seen.place)
 
     def _tick_late(self, task: Task, seen: Sighted, day: date) -> None:

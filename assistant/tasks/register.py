@@ -76,11 +76,12 @@ class Register:
         if now.status not in CLOSED and not task.habit and not now.undated:
             self.recent[task] = None
             if len(self.recent) > MOST_CANDIDATES:
-                del self.recent[next(iter(self.recent))]
+                # A long checklist must not push out the work in hand.
+                del self.recent[next((old for old in self.recent if old.now.backlog), next(iter(self.recent)))]
 
     def close(self, task: Task, day: date, status: str, place: Place | None) -> None:
         """Close a task as of a day that may be past."""
-        closed = task.now._replace(day=day, status=status, place=place or task.now.place, undated=False)
+        closed = task.now._replace(day=day, status=status, place=place or task.now.place, undated=False, backlog=False)
         task.steps = [*(step for step in task.steps if step.day < day), closed]
         task.first_day = min(task.first_day, day)
         if task.habit and status == "done":
@@ -102,7 +103,8 @@ class Register:
             self.close(task, other.done_day or day, "done", other.now.place)
         elif other.status in LIVE and task.status not in CLOSED:
             due, planned = task.now.due or other.now.due, task.now.planned or other.now.planned
-            self.step(task, day, status=other.status, due=due, planned=planned)
+            backlog = task.now.backlog and other.now.backlog
+            self.step(task, day, status=other.status, due=due, planned=planned, backlog=backlog)
         for names in (self.by_id, self.by_key):
             names.update({name: task for name, known in names.items() if known is other})
         self.live.pop(other, None)

@@ -62,7 +62,7 @@ class Replay:
         if _is_overtaken(task, decision):
             return
         task.places += [place] if place else []
-        task.last_seen = max(task.last_seen, day)
+        task.last_seen, task.in_prose = max(task.last_seen, day), False
         if action in ("done", "drop"):
             register.close(task, day, "done" if action == "done" else "dropped", place)
         elif action in ("add", "defer", "reopen"):
@@ -89,6 +89,7 @@ class Replay:
             due=decision.due or task.now.due,
             intention=False,
             undated=False,
+            backlog=False,
         )
 
 

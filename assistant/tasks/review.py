@@ -40,7 +40,10 @@ class Review:
     open: list[Entry] = field(default_factory=list)
     stuck: set[Task] = field(default_factory=set)
     next: list[Entry] = field(default_factory=list)
+    # The week's or the month's goals that are still open.
+    goals: list[Entry] = field(default_factory=list)
     habits: list[Streak] = field(default_factory=list)
+    # 0 unless there was a plan that the period can fairly be held against.
     planned: int = 0
     planned_done: int = 0
 
@@ -49,6 +52,8 @@ def is_stuck(book: Ledger, task: Task, day: date) -> bool:
     """Put off again and again, or carried for over a week in which the user was really there."""
     step = task.on(day)
     if not step or step.status not in LIVE or task.habit or step.intention or step.undated:
+        return False
+    if step.backlog or step.goal_for:
         return False
     if sum(deferred <= day for deferred in task.deferrals) >= STUCK_DEFERRALS:
         return True
@@ -69,8 +74,16 @@ def _streak(task: Task, step: Step, period: Period, end: date, present: set[date
 
 def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date]) -> bool:
     """Whether the user gave it a day in this stretch, and was there on that day."""
-    days = (day for earlier in task.steps if earlier.day <= end for day in (earlier.planned, earlier.due) if day)
+    days = (earlier.planned for earlier in task.steps if earlier.day <= end and earlier.planned and not task.in_prose)
     return (step.day >= start or step.status in LIVE) and any(start <= day <= end and day in present for day in days)
+
+
+def _can_be_counted(found: Review, meant: list[Entry], period: Period) -> bool:
+    """Not if nothing more was heard of the plan, nor if the day's own list had open work beside it."""
+    if all(entry.step.intention and not entry.closed for entry in meant):
+        return False
+    listed = (e for e in found.open if e.step.day == period.start and e.step.awaited_until <= period.end and not e.age)
+    return period.kind != "day" or all(entry in meant for entry in listed)
 
 
 def review(home: Home, period: Period, until: date) -> Review:
@@ -78,9 +91,10 @@ def review(home: Home, period: Period, until: date) -> Review:
     start, end = period.start, min(period.end, until)
     # A plan made for a day on which the user was away is nothing they failed at.
     present = set(book.active_days)
-    made = (plan for plan in plans.between(home.db, start, end) if plan.day in present)
+    made = (plan for plan in plans.between(home.db, start, end) if plan.day in present and plan.seen)
     items = (item for plan in made for item in plan.standing if item.kind == "task")
     planned = {book.with_id(item.task) or book.with_text(item.title) for item in items}
+    meant = []
     for task in book.dated:
         over = task.now.day < start and task.status not in LIVE
         if over or not (step := task.on(end)):
@@ -89,19 +103,20 @@ def review(home: Home, period: Period, until: date) -> Review:
             found.habits += filter(None, [_streak(task, step, period, end, present)])
             continue
         closed = task.closed_on(end)
-        if step.undated or (step.status in CLOSED and closed not in period):
+        if step.undated or step.backlog or (step.status in CLOSED and closed not in period):
             continue
-        entry = Entry(task, step, ((closed or end) - task.first_day).days, closed)
+        entry = Entry(task, step, ((closed or end) - task.open_since(end)).days, closed)
         if task in planned or _was_meant(task, step, start, end, present):
-            found.planned += 1
-            found.planned_done += step.status == "done"
+            meant.append(entry)
         if step.status in CLOSED:
             (found.done if step.status == "done" else found.dropped).append(entry)
         elif step.status in LIVE:
             if not step.intention:
-                found.open.append(entry)
+                (found.goals if step.goal_for else found.open).append(entry)
             if step.planned and step.planned > end and step.day >= start:
                 found.next.append(entry)
+    if _can_be_counted(found, meant, period):
+        found.planned, found.planned_done = len(meant), sum(entry.step.status == "done" for entry in meant)
     found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}
     found.open.sort(key=lambda entry: (entry.task not in found.stuck, entry.step.day < start, -entry.age))
     found.done.sort(key=lambda entry: entry.closed or end)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.store.sources import Place
@@ -25,6 +26,10 @@ class Step(NamedTuple):
     intention: bool = False
     # Found in a note with no telling when it was written, so no day's work.
     undated: bool = False
+    # Only ever a box in a checklist or a project's list, which nobody has picked up.
+    backlog: bool = False
+    # "week" or "month" while it is listed only among the goals of one, and so is no day's failure.
+    goal_for: str = ""
 
     @property
     def awaited_until(self) -> date:
@@ -47,6 +52,8 @@ class Task:
     priority: bool = False
     in_brain: bool = False
     worded: bool = False
+    # Only ever meant in a sentence. Whether it was done is then told in a sentence too, which code cannot read.
+    in_prose: bool = False
     # The last daily note that held it, and whether that copy was closed.
     in_note: date | None = None
     closed_in_note: bool = False
@@ -76,6 +83,12 @@ class Task:
             if step.day <= day:
                 closed = (closed or step) if step.status in CLOSED else None
         return closed.day if closed and not closed.undated else None
+
+    def open_since(self, day: date) -> date:
+        """When it was first written down or, if it had been closed before a day, when it was opened again."""
+        pairs = pairwise(step for step in self.steps if step.day <= day)
+        reopened = (later.day for earlier, later in pairs if earlier.status in CLOSED and later.status in LIVE)
+        return max(reopened, default=self.first_day)
 
     @property
     def done_day(self) -> date | None:

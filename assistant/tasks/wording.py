@@ -7,9 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from assistant.tasks.task import Task
+from assistant.text.chinese import simplified
 from assistant.text.dates import number
-from assistant.text.language import word_list
+from assistant.text.language import cue, word_list
 from assistant.text.terms import fold, overlap, pairs, runs, squeeze, stem
+from assistant.vault.task_sentences import comma_parts
 
 ALIKE = 0.75
 ALIKE_IN_A_PROJECT = 0.6
@@ -18,6 +20,7 @@ CLEAR_LEAD = 0.1
 _FILLER_ZH = re.compile("|".join(word_list("filler", "zh")))
 _FILLER_EN = frozenset(map(stem, word_list("filler", "en")))
 _PROJECT = re.compile(r"([^:–—,，]{2,24}?)\s*(?::|[–—]+|--| - )\s*(.{2,})")
+_AND = re.compile(r" and | & |\+|(?<=..)(?:和|以及|并且?)(?=..)")
 _COUNTER = re.compile(r"\d+\s*/\s*(?=\d)|\d+\s*%")
 _NUMBER = re.compile(
     r"\d+(?:\.\d+)*|(?<=第)[一二两三四五六七八九十]{1,3}|[一二两三四五六七八九十]{1,3}(?=[章节课讲期版轮])"
@@ -34,7 +37,8 @@ class _Wording(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _read(text: str) -> _Wording:
-    text = _NUMBER.sub(lambda m: m[0] if m[0].isascii() else str(number(m[0])), _COUNTER.sub(" ", fold(text)))
+    text = simplified(fold(text))
+    text = _NUMBER.sub(lambda m: m[0] if m[0].isascii() else str(number(m[0])), _COUNTER.sub(" ", text))
     split = _PROJECT.fullmatch(text)
     project, body = (squeeze(split[1]), split[2]) if split else ("", text)
     units = [unit for han, word in runs(body) for unit in (_FILLER_ZH.sub("", han) if han else [stem(word)])]
@@ -68,6 +72,26 @@ def likeness(first: str, second: str, *, worded: bool) -> float:
     if worded and telling and (a.project or b.project):
         alike = alike or overlap(a.pairs, b.pairs) >= ALIKE_IN_A_PROJECT
     return max(dice, 0.01) if alike and not _swaps_a_part(a, b) else 0.0
+
+
+def _jobs(text: str) -> int:
+    return len(comma_parts(text)) + len(_AND.findall(text))
+
+
+def is_part(finished: str, task: str, *, alike: bool) -> bool:
+    """Whether what was finished is less than a task: a share of it, or one of the jobs that it lists.
+
+    `alike` says that the two would otherwise pass for one task.
+    """
+    is_share = len(cue("partly").findall(finished)) > len(cue("partly").findall(task))
+    if not alike and not is_share:
+        return False
+    part, whole = _read(finished[:300]), _read(task[:300])
+    if not alike:
+        return len(whole.pairs) >= 2 and whole.pairs <= part.pairs
+    # 改简历 becomes 改简历的排版.
+    is_narrowed = f"{squeeze(task)[-2:]}的" in squeeze(finished) and len(part.letters) > len(whole.letters)
+    return is_share or is_narrowed or (_jobs(task) > _jobs(finished) and not set(whole.units) <= set(part.units))
 
 
 def one_clear_match(text: str, candidates: Iterable[Task], *, worded: bool) -> Task | None:

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from assistant.text.chinese import in_both_scripts
+
 LANGUAGES = ("zh", "en")
 # Han, kana and hangul: the scripts that put no spaces between words.
 HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
@@ -55,8 +57,14 @@ def pattern(name: str) -> str:
 
 
 @cache
+def compiled(words: str, flags: int = re.I) -> re.Pattern[str]:
+    """A pattern with Chinese words in it, for either script. Compiling it at first use keeps start-up quick."""
+    return re.compile(in_both_scripts(words), flags)
+
+
+@cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile(pattern(name), re.I)
+    return compiled(pattern(name))
 
 
 def language_of(text: str) -> str:

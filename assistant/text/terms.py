@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import product
 from operator import add
 
-from assistant.text.chinese import simplified
+from assistant.text.chinese import forms, simplified
 from assistant.text.language import HAN, word_list
 
 _RUN = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+(?:\+\+|#)?)")
@@ -41,7 +42,7 @@ def index_text(text: str) -> str:
 def query_terms(text: str) -> dict[str, float]:
     """Terms to look up, with weights. A pair that touches a stop word counts less, yet may be a real word."""
     terms: dict[str, float] = {}
-    for han, word in runs(text):
+    for han, word in runs(simplified(text)):
         if word and word not in _STOP:
             terms[word] = 1.0
         for pair in pairs(han):
@@ -55,7 +56,9 @@ def query_terms(text: str) -> dict[str, float]:
 
 
 def word_forms(word: str) -> list[str]:
-    """The forms of a word that a stemmer cannot find: a question says "buy" where the answer said "bought"."""
+    """The forms that a stemmer cannot find: a question says "buy" or 读书 where a note says "bought" or 讀書."""
+    if len(word) <= 2 and not word.isascii():
+        return list(map("".join, product(*map(forms, word))))
     return _IRREGULAR.get(word, [word])
 
 
@@ -67,7 +70,7 @@ def stem(word: str) -> str:
 def content_terms(text: str) -> set[str]:
     """What a text is about, for comparing two of them."""
     terms: set[str] = set()
-    for han, word in runs(text):
+    for han, word in runs(simplified(text)):
         if word and word not in _STOP:
             terms.add(stem(word))
         for part in _STOP_ZH.split(han):

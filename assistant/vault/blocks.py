@@ -1,10 +1,10 @@
-"""Which lines of a note are not its owner's prose: code, tables, comments and pasted prompts."""
+"""Which lines of a note are not its owner's prose: code, tables, comments, pasted prompts and chats."""
 
 import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from assistant.text.language import cue
+from assistant.text.language import HAN, compiled, cue, pattern
 from assistant.text.terms import squeeze
 
 if TYPE_CHECKING:
@@ -16,7 +16,15 @@ _MAY_BE_BLOCK = re.compile(r"```|~~~|>(?: ?\t| {5})|\|[ :]*-|-[ :]*\|")
 _MAY_BE_CODE = re.compile(r"\n(?![ \t]*(?:[-*+]|1\.) (?:[^\W\d_]|\[|\*\*\w)).*\n[ >]*?(?:\t|    )")
 _COMMENT_OR_CODE = re.compile(r"`[^`\n]*`|%%|<!--")
 _CLOSERS = {"%%": "%%", "<!--": "-->"}
-_PROSE_END = re.compile(r"[。！？…]$|\w \w+ \w+[.!?]$")
+_PROSE_END = re.compile(rf"[。！？…]$|\w \w+ \w+[.!?]$|^\s*[{HAN}，、]{{4,}}$")
+_LIST_ITEM = re.compile(r"\s*(?:~~)?(?:[-*+]|\d{1,3}[.)]) ")
+_FORMULA_BLOCK = re.compile(r"^[ \t>]*\$\$[^$]*+\$\$[ \t]*$", re.M)
+# `**ai**: …`, `AI: …`, `## ChatGPT said:` or `### User`.
+_SPEAKER = (
+    rf"^(?P<heading>#{{1,6}} )?[^\w\s*>-]{{0,2}} ?(?P<bold>\*\*)?"
+    rf"(?:(?P<ai>{pattern('speaker_ai')})|{pattern('speaker_user')})"
+    r"(?: said| ?说)?(?:(?:\*\*)?[:：]|(?(heading)|\*\*)[ \t]*$)"
+)
 _TRIPLE_QUOTE = re.compile(r'''(?:^\s*+|[=(:：]\s*+)[frb]{0,2}("""|\'\'\')''')
 _IN_PROMPT = re.compile(r"\s*(?:\d+[.、)]|[-*+] (?!\[.\])|【)|.*\{\{?\s*\w+\s*\}")
 _HEADING = re.compile(r"#{1,6}\s|[一二三四五六七八九十]+、")
@@ -32,7 +40,18 @@ def _markdown() -> "MarkdownIt":
 
 
 def code_and_tables(text: str) -> dict[int, str]:
-    """Rows, from 0. Parsing costs as much as all the rest of reading, so notes with only plain fences go without."""
+    """Rows, from 0. A formula on lines of its own counts as code."""
+    kinds = _code_and_tables(text)
+    at = row = 0
+    for formula in _FORMULA_BLOCK.finditer(text) if "$$" in text else ():
+        row, at = row + text.count("\n", at, formula.start()), formula.start()
+        if row not in kinds:
+            kinds |= dict.fromkeys(range(row, row + formula[0].count("\n") + 1), "code")
+    return kinds
+
+
+def _code_and_tables(text: str) -> dict[int, str]:
+    """Parsing costs as much as all the rest of reading, so notes with only plain fences go without."""
     rest = _PLAIN_FENCE.sub("", text)
     if _MAY_BE_BLOCK.search(rest) or _MAY_BE_CODE.search(f"\n\n{rest}"):
         return parsed_blocks(text)
@@ -49,11 +68,19 @@ def parsed_blocks(text: str) -> dict[int, str]:
     lines = text.split("\n")
     for token in _markdown().parse(text):
         if token.map and token.type in ("fence", "code_block", "table_open"):
+            if token.type == "code_block" and _is_indented_list(lines, token.map[0]):
+                continue
             for row in range(*token.map):
                 # People indent paragraphs too.
                 if token.type != "code_block" or not _PROSE_END.search(lines[row].rstrip()[-60:]):
                     kinds[row] = "table" if token.type == "table_open" else "code"
     return kinds
+
+
+def _is_indented_list(lines: list[str], first: int) -> bool:
+    """Markdown calls it code, but people tick lists that begin with a tab, or with spaces right below a heading."""
+    above = next((line for line in reversed(lines[max(first - 2, 0) : first]) if line.strip()), "")
+    return bool(_LIST_ITEM.match(lines[first])) and (lines[first][0] == "\t" or bool(_HEADING.match(above)))
 
 
 def without_comments(text: str, kinds: dict[int, str]) -> str:
@@ -114,3 +141,35 @@ def pasted_rows(lines: list[str], kinds: dict[int, str]) -> set[int]:
             continue
         rows.update(range(row, end))
     return rows
+
+
+def chat_rows(lines: list[str], kinds: dict[int, str]) -> set[int]:
+    """A chat with an AI, known by the names of its speakers."""
+    speaker = compiled(_SPEAKER, re.I | re.M)
+    if not any(match["ai"] for match in speaker.finditer("\n".join(lines))):
+        return set()
+    turns = {row: match for row, line in enumerate(lines) if row not in kinds and (match := speaker.match(line))}
+    is_dialogue = len({bool(turn["ai"]) for turn in turns.values()}) == 2
+    rows: set[int] = set()
+    # The level of the heading that the chat stands under. A reply's own headings may be of any level.
+    level, turn = 0, None
+    for row, line in enumerate(lines):
+        depth = len(line) - len(line.lstrip("#")) if row not in kinds and _HEADING.match(line) else 0
+        # A subject may be headed "AI", and a lone "Me:" is the writer.
+        if row in turns and (is_dialogue or (turns[row]["ai"] and not depth)):
+            turn = turns[row]
+        elif turn and (0 < depth <= level or _ends_a_pasted_turn(turn, lines, row, is_dialogue=is_dialogue)):
+            turn = None
+        if turn:
+            rows.add(row)
+        elif depth:
+            level = depth
+    return rows
+
+
+def _ends_a_pasted_turn(turn: re.Match[str], lines: list[str], row: int, *, is_dialogue: bool) -> bool:
+    """A plugin's turn runs to the next speaker. One that was pasted by hand ends where prose resumes."""
+    if is_dialogue and (turn["bold"] or turn["heading"]):
+        return False
+    resumes = bool(lines[row].strip()) and not _LIST_ITEM.match(lines[row])
+    return resumes and (not lines[row - 1].strip() or bool(_HEADING.match(lines[row])))

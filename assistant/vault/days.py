@@ -9,8 +9,12 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, pairwise
 
-from assistant.text.language import cue
+from assistant.text.language import compiled, cue, pattern, say
 from assistant.vault.moment import WEEKDAY, Written, find_date, names_a_day, weekday_number
+from assistant.vault.spans import span_of
+
+LEAST_IN_A_DIARY = 2
+SYNC_COPY = "may be a sync copy of that day's note"
 
 # Formats that can be told from one name. The earlier wins.
 _PLAIN = (
@@ -19,18 +23,21 @@ _PLAIN = (
 )  # fmt: skip
 _IN_FOLDERS = (
     "YYYY/M/D", "YYYY/MMMM/D", "YYYY/MM-MMMM/D", "YYYY-MM/D", "YYYY/MM-DD", "YYYY/MM/MM-DD",
-    "YYYY/M月/D日", "YYYY年/M月/D日", "YYYY年M月/D日",
+    "YYYY/M月/D日", "YYYY年/M月/D日", "YYYY年M月/D日", "GGGG-[W]W/dddd", "GGGG/[W]W/dddd",
 )  # fmt: skip
 # Formats that only a name's siblings can tell apart.
 _RIVALS = (("D-M-YYYY", "M-D-YYYY"), ("DD-MM-YY", "MM-DD-YY", "YY-MM-DD"))
 # Elsewhere than in a journal's folder, these are the numbers of chapters or tickets.
 _RIVALS_IN_A_JOURNAL = (("YYMMDD", "DDMMYY", "MMDDYY"), ("M-D", "D-M"))
 _SHORT_DATE = re.compile(r"\d{6}|\d\d?-\d\d?")
-_DRESSING = re.compile(rf"[\W_]*(?:({WEEKDAY})[\W_]*)?(?:日记|日志|日报|daily|journal)?", re.I)
+_DRESSING = re.compile(rf"[\W_]*(?:({WEEKDAY})[\W_]*)?(?:日[记記志誌报報]|daily|journal)?", re.I)
 _DIGIT = re.compile(r"\d")
 _HAS_DATE = re.compile(r"\d{8}|\d\D+\d")
 _OTHER_SEPARATOR = re.compile(r"(?<=\d)[._–](?=\d)")
-_YEAR_FOLDER = re.compile(r"\d{4}(?:-\d\d|年(?:\d\d?月)?)?/")
+_YEAR_FOLDER = re.compile(r"\d{4}(?:-W?\d\d?|年(?:\d\d?月)?)?/")
+_JOURNAL_FOLDER = rf"[\W\d_]*(?:my |我的)?{pattern('journal')}(?:[ _-]?(?:notes?|logs?|笔记|本))?"
+_LIKE_A_DAY = rf"\d|[一二三四五六七八九十]月|(?<![a-z])(?:{WEEKDAY})(?![a-z])"
+_MONTH_AND_DAY = re.compile(r"(?:0[1-9]|1[0-2]|[1-9](?=\D))[-._]?(?:[0-2]\d|3[01]|(?<=\D)\d)")
 _YEAR = re.compile(r"(?<!\d)(20\d\d)(?!\d)")
 
 
@@ -89,7 +96,7 @@ def _read(form: str, name: str, shown: str = "") -> Dated | None:
     for match in dressing:
         if match and match[1]:
             written = replace(written, weekday=weekday_number(match[1]))
-    copy = "may be a sync copy of that day's note" if re.fullmatch(r" \(?\d\)?", after) else ""
+    copy = SYNC_COPY if re.fullmatch(r" \(?\d\)?", after) else ""
     return Dated(written, all(dressing), shown or form, copy)
 
 
@@ -169,11 +176,38 @@ def _by_name(stem: str, name: str) -> Dated | None:
     return next(filter(None, found), None)
 
 
+def day_named(text: str) -> Written | None:
+    """The date of a heading that is nothing but a date."""
+    if not _HAS_DATE.search(text):
+        return None
+    dated = _by_name("", _OTHER_SEPARATOR.sub("-", unicodedata.normalize("NFKC", text).replace("/", "-")))
+    return dated.written if dated and dated.daily else None
+
+
+def _undated_diary(paths: Iterable[str], layouts: Sequence[Layout], days: Days) -> list[str]:
+    """The notes of a folder that looks like a diary, if most of them got no day."""
+    folders: dict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        folders[path.rpartition("/")[0]].append(path)
+    found = []
+    for folder, inside in folders.items():
+        names = {p: p[:-3].rpartition("/")[2] for p in inside if p not in days.dated and p not in days.undated}
+        is_named = any(compiled(_JOURNAL_FOLDER).fullmatch(name) for name in folder.split("/"))
+        if is_named or any(layout.folder and _inside(inside[0], layout.folder) for layout in layouts):
+            missed = [p for p, name in names.items() if compiled(_LIKE_A_DAY).search(name) and not span_of(p)]
+        else:
+            # Elsewhere, "1-2" is as likely a chapter, until its second number passes 12.
+            missed = [p for p, name in names.items() if _MONTH_AND_DAY.fullmatch(name)]
+            missed = missed if any(int(names[p][-2:].lstrip("-._")) > 12 for p in missed) else []
+        found += missed if len(missed) * 2 > len(inside) else []
+    return sorted(found) if len(found) >= LEAST_IN_A_DIARY and len(found) > len(days.dated) else []
+
+
 def _is_short_date(stem: str, name: str, journal: str) -> bool:
     return bool(_SHORT_DATE.fullmatch(name) and (journal or cue("journal").search(stem)))
 
 
-def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, today: date) -> Days:
+def find_days(paths: Sequence[str], layouts: Sequence[Layout], only_in: str, today: date) -> Days:
     """Settings describe the next note, not the old ones, so names that they miss are read on their own."""
     days, used = Days(), set()
     numbered = [path for path in paths if _inside(path, only_in) and _DIGIT.search(path)]
@@ -195,7 +229,11 @@ def find_days(paths: Iterable[str], layouts: Sequence[Layout], only_in: str, tod
     for path in [path for path, dated in days.dated.items() if not _possible(dated)]:
         if days.dated.pop(path).daily:
             days.undated[path] = "its name is not a real date"
-    if layouts and layouts[0] not in used and days.dated:
+    if layouts and not names_a_day(layouts[0].format):
+        days.problems.append(say("unusable_format", format=layouts[0].format))
+    elif missed := _undated_diary((path for path in paths if _inside(path, only_in)), layouts, days):
+        days.problems.append(say("undated_diary", n=len(missed), path=missed[0]))
+    elif layouts and layouts[0] not in used and days.dated:
         days.stale.append(
             f"{layouts[0].origin} names {layouts[0].format} in {layouts[0].folder or 'the vault'}, "
             "but the notes there do not match; daily notes were found by their names."

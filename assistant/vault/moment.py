@@ -9,7 +9,7 @@ from assistant.text.language import word_list
 
 _TOKEN = re.compile(
     r"\[([^\]]*)\]|\\(.)"
-    r"|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DDDo|D{1,4}|d{1,4}|[Ww]o|WW?|ww?|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
+    r"|(YYYY|YY|GGGG|gggg|M{1,4}|Do|DDDo|D{1,4}|d{1,4}|[Ww]o|WW?|ww?|E|Q|HH?|hh?|mm|ss|A|a|LL?)|(.)"
 )
 _ENGLISH = [name.lower() for name in word_list("months", "en")]
 MONTHS = {
@@ -32,6 +32,11 @@ WEEKDAY = "|".join(sorted((name for name in _WEEKDAYS if len(name) > 2 - (not na
 _FIELDS = {
     "YYYY": ("year", r"(?:19|20)\d\d"),
     "YY": ("year", r"\d\d"),
+    **dict.fromkeys(["GGGG", "gggg"], ("week's year", r"(?:19|20)\d\d")),
+    **dict.fromkeys(["W", "WW", "Wo"], ("ISO week", r"\d\d?(?:st|nd|rd|th|周)?")),
+    **dict.fromkeys(["w", "ww", "wo"], ("week", r"\d\d?(?:st|nd|rd|th|周)?")),
+    "E": ("day from Monday", "[1-7]"),
+    "d": ("day from Sunday", "[0-6]"),
     "MM": ("month", r"\d\d"),
     "M": ("month", r"\d\d?"),
     "DD": ("day", r"\d\d"),
@@ -43,6 +48,7 @@ _FIELDS = {
     **dict.fromkeys(["MMM", "MMMM"], ("month", "|".join(sorted(MONTHS, key=len, reverse=True)))),
     **dict.fromkeys(["dd", "ddd", "dddd"], ("weekday", "|".join(sorted(_WEEKDAYS, key=len, reverse=True)))),
 }
+_DAYS_OF_A_WEEK = {"weekday", "day from Monday", "day from Sunday"}
 _LOCALE_FORMATS = {"L": ("MM/DD/YYYY", "YYYY/MM/DD"), "LL": ("MMMM D, YYYY", "YYYY年M月D日")}
 
 
@@ -89,17 +95,33 @@ def _compiled(form: str) -> tuple[re.Pattern[str], list[str]]:
 
 def names_a_day(form: str) -> bool:
     fields = set(_compiled(form)[1])
-    return {"month", "day"} <= fields or {"year", "day of year"} <= fields
+    by_week = all(fields & names for names in ({"year", "week's year"}, {"week", "ISO week"}, _DAYS_OF_A_WEEK))
+    return {"month", "day"} <= fields or {"year", "day of year"} <= fields or by_week
 
 
 def _number(written: str) -> int:
-    return int(written.rstrip("stndrh日"))
+    return int(written.rstrip("stndrh日周"))
 
 
 def _month_and_day(year: int, day_of_year: int) -> tuple[int, int]:
     """Zeros, which make an impossible date, if the year has no such day."""
     day = date(year, 1, 1) + timedelta(day_of_year - 1)
     return (day.month, day.day) if day.year == year else (0, 0)
+
+
+def _by_week(values: dict[str, str], year: int) -> Written:
+    """A locale's week begins on Sunday and the first holds January 1, unless the weekday is in Simplified Chinese."""
+    name, week = values.get("weekday", ""), _number(values.get("ISO week") or values["week"])
+    weekday = _WEEKDAYS[name] if name else (int(values.get("day from Monday") or values["day from Sunday"]) - 1) % 7
+    is_iso = "ISO week" in values or not (name.isascii() or "週" in name)
+    # With YYYY, the days of a week that spans New Year carry their own year.
+    for week_year in (year, year + 1, year - 1):
+        new_year = date(week_year, 1, 1)
+        first = date.fromisocalendar(week_year, 1, 1) if is_iso else new_year - timedelta(new_year.isoweekday() % 7)
+        day = first + timedelta(7 * (week - 1) + (weekday if is_iso else (weekday + 1) % 7))
+        if 1 <= week <= 53 and ("year" not in values or day.year == year):
+            return Written(day.year, day.month, day.day, weekday)
+    return Written(year, 0, 0, weekday)
 
 
 def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
@@ -111,6 +133,8 @@ def find_date(form: str, text: str) -> tuple[Written, str, str] | None:
     values = {name: value.lower() for name, value in zip(fields, match.groups(), strict=True) if value}
     year = int(values["year"]) if "year" in values else None
     year = year + 2000 if year is not None and year < 100 else year
+    if not ({"year", "day of year"} <= values.keys() or {"month", "day"} <= values.keys()):
+        return _by_week(values, year or int(values["week's year"])), text[: match.start()], text[match.end() :]
     if year is None or {"month", "day"} <= values.keys():
         month, day = MONTHS.get(values["month"]) or int(values["month"]), _number(values["day"])
     else:

@@ -20,16 +20,24 @@ def _excluding(words: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(rf"(?<![a-z]){f}s?(?![a-z])" if f.isascii() else f for f in forms) or "(?!)")
 
 
+def _describes(title: str) -> bool:
+    """ "Garden" under "Todo" names some of the tasks, and "What each list is for" does not."""
+    is_long = len(title.split()) > 3 if title.isascii() else len(title) > 10
+    return (is_long or title.endswith(("?", "？"))) and not cue("task_section").search(title)
+
+
 class Scope(NamedTuple):
     """What holds for the lines below a heading, a label or a list item, with all that it inherits."""
 
     level: int = 0
     section: str = ""
-    # A status, a plan, "habit", "mood" or "".
+    # As `label_meaning` gives it.
     meaning: str = ""
     excluded: bool = False
     parent: str = ""
     in_task: bool = False
+    # Whether words have come between the label that gave the meaning and here, so that a bullet may be about anything.
+    is_described: bool = False
 
 
 @dataclass
@@ -59,8 +67,13 @@ class Outline:
         self.items.clear()
         above = self.here
         section = title if level < LABEL_LEVEL else above.section
-        meaning = label_meaning(title[:60]) or above.meaning
-        self.sections.append(Scope(level, section, meaning, above.excluded or self.excludes(title)))
+        meaning, excluded = label_meaning(title[:60]), above.excluded or self.excludes(title)
+        described = bool(above.meaning) and not meaning and (above.is_described or _describes(title))
+        self.sections.append(Scope(level, section, meaning or above.meaning, excluded, is_described=described))
+
+    def introduce(self, sentence: str) -> None:
+        """A sentence that ends in a colon says what the list below it is."""
+        self.sections[-1] = self.sections[-1]._replace(is_described=_describes(sentence))
 
     def leave_items(self, depth: int) -> None:
         while self.items and self.items[-1].level >= depth:
@@ -70,7 +83,6 @@ class Outline:
         """Only an item that may name a group, such as "习惯" or "密码", has a meaning or is excluded."""
         above, meaning = self.here, label_meaning(title) if is_name else ""
         excluded = above.excluded or (is_name and self.excludes(title))
-        parent = "" if meaning else title
-        self.items.append(
-            Scope(depth, above.section, meaning or above.meaning, excluded, parent, is_task or above.in_task)
-        )
+        parent, in_task = "" if meaning else title, is_task or above.in_task
+        described = above.is_described and not meaning
+        self.items.append(Scope(depth, above.section, meaning or above.meaning, excluded, parent, in_task, described))

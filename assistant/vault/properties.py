@@ -36,7 +36,9 @@ def load_yaml(text: str) -> Any:
         raise ValueError(f"longer than {MOST_CHARACTERS:,} characters")
     depth = aliases = 0
     try:
-        for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        # Each level of nesting takes one of these signs, and each alias a star.
+        may_be_hostile = "*" in text or sum(map(text.count, "[{-:?")) > MOST_NESTING // 2
+        for event in yaml.parse(text, Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader)) if may_be_hostile else ():
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             aliases += isinstance(event, yaml.AliasEvent)
             if depth > MOST_NESTING:

@@ -1,6 +1,5 @@
 """What is in a vault, from names and settings alone."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -9,32 +8,13 @@ from pathlib import Path
 
 from assistant.errors import StewardError
 from assistant.settings import Vault
-from assistant.text.terms import squeeze
 from assistant.vault.days import Days, Layout, find_days
 from assistant.vault.exclusions import Exclusions
 from assistant.vault.files import Listing, list_notes, read_text, require_vault
 from assistant.vault.moment import names_a_day
-from assistant.vault.note import NoteLine, Reading, Unreadable, read_note
+from assistant.vault.note import Reading, Unreadable, read_note
 from assistant.vault.obsidian import read_obsidian
-
-_PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%(?:(?!<%|%>).)*+%>")
-
-
-class Template:
-    """The lines that templates put into new notes."""
-
-    def __init__(self, lines: list[NoteLine]) -> None:
-        self.tasks = {squeeze(task.text) for line in lines for task in line.tasks}
-        filled = [_PLACEHOLDER.split(line.text) for line in lines if not line.tasks]
-        forms = (
-            ".{0,30}".join(re.escape(squeeze(part)) for part in parts[:4])
-            for parts in filled
-            if squeeze("".join(parts))
-        )
-        self._lines = re.compile("|".join(forms) or "(?!)")
-
-    def holds(self, squeezed: str) -> bool:
-        return bool(self._lines.fullmatch(squeezed))
+from assistant.vault.template import Template
 
 
 @dataclass
@@ -96,7 +76,7 @@ def survey(exclusions: Exclusions, today: date) -> Survey:
                 "Correct it in config.toml."
             )
         layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format", certain=True)]
-    days = find_days((p for p in listing.stamps if not p.startswith(brain)), layouts, settings.daily_folder, today)
+    days = find_days([p for p in listing.stamps if not p.startswith(brain)], layouts, settings.daily_folder, today)
     if settings.daily_folder and not days.dated:
         days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")
     reading = Reading(obsidian.tasks, tuple(settings.exclude_headings))

@@ -1,18 +1,19 @@
-"""Tasks as people write them: boxes, status words, and the fields that plugins add."""
+"""Tasks as people write them: boxes, status words, and the labels above their lists."""
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 
-from assistant.text.language import HAN, cue, pattern
-from assistant.text.prose import plain
+from assistant.text.language import HAN, compiled, cue, pattern
 from assistant.text.terms import fold, squeeze
+from assistant.vault.inline import TAG, unstruck, words
+from assistant.vault.task_fields import take_fields, without_clocks
 
 STATUSES = ("open", "doing", "done", "dropped")
 PLANS = ("plan_tomorrow", "plan_today", "plan_next_week")
+GOALS = ("goals_week", "goals_month")
 BOX = re.compile(r"[\[［【](.)\ufe0f?[\]］】](?:\s+|$)")
 BLOCK_ID = re.compile(r"\s\^([A-Za-z0-9-]+)\s*$")
 # Longer than this, a line is a paragraph that happens to start with a status word.
@@ -25,46 +26,36 @@ _MARKERS = {
     **dict.fromkeys("0123456789", ""),
 }
 
-_DATE = r"(\d{4}-\d\d-\d\d)"
-_DATE_FIELD = re.compile(rf"([📅📆🗓⏳⌛🛫➕✅❌])\ufe0f? ?{_DATE}|(@)[{{\[]+{_DATE}[}}\]]+")
-_DATAVIEW = re.compile(r"[\[(]([\w -]{1,30})::\s*+((?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]")
-_FIELD_NAMES = {
-    **dict.fromkeys(["📅", "📆", "🗓", "@", "due"], "due"),
-    **dict.fromkeys(["⏳", "⌛", "🛫", "scheduled", "start"], "planned"),
-    **dict.fromkeys(["✅", "❌", "completion", "cancelled"], "closed"),
-    **dict.fromkeys(["➕", "created"], "opened"),
-}
-_OTHER_FIELDS = re.compile(
-    r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]*|[🆔⛔🏁]\ufe0f? ?[A-Za-z0-9,_-]*|@@\{[^}]{0,20}\}"
-)
-_TAG = re.compile(r"(?:^|\s)#(?!\d+\b)[\w/-]+")
-_CLOCK = re.compile(r"^\d\d?:\d\d(?: ?[-–] ?\d\d?:\d\d)?\s+")
-_STRUCK = re.compile(r"^~~(.+)~~$")
-
 _STATUS = "|".join(f"(?P<{status}>{pattern('status_' + status)})" for status in STATUSES)
 _PLAN = "|".join(f"(?P<{plan}>{pattern(plan)})" for plan in PLANS)
 # Not 今日完成, under which people list what they only worked on.
-_LABEL = re.compile(
-    f"(?:今[日天]的? ?(?!完成|做完)|today['’]s )?(?:{_STATUS}|{_PLAN})(?:的?(?:事[项情]?|任务|工作)| tasks| items)?",
-    re.I,
+_LABEL = (
+    f"(?:今[日天]的? ?(?!完成|做完)|today['’]s )?(?:{_STATUS}|{_PLAN})(?:[的之]?(?:事[项情]?|任务|工作)| tasks| items)?"
 )
-_KIND_OF_LIST = re.compile(r"(?: (?:tracker|tracking|list|log|today)|养成|追踪|跟踪|记录|清单)$")
+_OTHER_LABEL = "|".join(f"(?P<{name}>{pattern(name)})" for name in (*GOALS, "backlog", "report", "writing"))
+_KIND_OF_LIST = r"(?: (?:tracker|tracking|list|log|today)|养成|追踪|跟踪|记录|清单)$"
+_LAST_WORD = "(?:{})$".format(
+    "|".join(f"(?P<{m}>{pattern(n)})" for m, n in (("habit", "habits"), ("mood", "mood"), ("archive", "lane_archive")))
+)
+_AROUND_A_LABEL = re.compile(r"^(?:[一二三四五六七八九十]+|[\d.]+)[、.]|\([^()]*\d[^()]*\)|[^\w'’ -]")
 # A hyphen that joins two English words ("Done-ness", "todo-list") is no separator.
 _SEPARATOR = rf"\s*[:：–—－]+\s*|\s+-+\s+|\s*-+\s*(?=[{HAN}])|(?<=[{HAN}])\s*-+\s*|--+\s*"
-_LEADING = re.compile(rf"[^\w\[【(（]{{0,3}}(?:{_STATUS}|{_PLAN})(?:{_SEPARATOR})(?P<rest>.+)", re.I)
+_LEADING = rf"[^\w\[【(（]{{0,3}}(?:{_STATUS}|{_PLAN})(?:{_SEPARATOR})(?P<rest>.+)"
 _ANY_LABEL = "|".join(map(pattern, [*(f"status_{status}" for status in STATUSES), *PLANS]))
-_NEXT_STATUS = re.compile(rf"(?:[;；。，]\s*|[.,]\s+)(?=(?:{_ANY_LABEL})\s*[:：–—])", re.I)
+_NEXT_STATUS = rf"(?:[;；。，]\s*|[.,]\s+)(?=(?:{_ANY_LABEL})\s*[:：–—])"
 _EMOJI_STATUS = {**dict.fromkeys("✅✔☑", "done"), **dict.fromkeys("❌⬜🔲☐", "open")}
 _EMOJI_FIRST_OR_LAST = re.compile("([{0}])\ufe0f?\\s*([^{0}]+)|([^{0}]+)([{0}])\ufe0f?".format("".join(_EMOJI_STATUS)))
-_BRACKETED = re.compile(rf"[\[【(（](?:{_STATUS})[\]】)）]\s*(?P<rest>.+)", re.I)
+_BRACKETED = rf"[\[【(（](?:{_STATUS})[\]】)）]\s*(?P<rest>.+)"
 _OPENS_A_REMARK = re.compile("[【(（–—]")
-_TRAILING = re.compile(rf"(?P<rest>.{{2,200}}?)\s*(?:[【(（]|[–—]+\s*)(?:{_STATUS})[】)）]?", re.I)
+_TRAILING = rf"(?P<rest>.{{2,200}}?)\s*(?:[【(（]|[–—]+\s*)(?:{_STATUS})[】)）]?"
 # A glossary or a study note may speak about a status without giving one: "Done: means that…", "TODO lists are…".
-_ABOUT_THE_WORD = re.compile(
-    r"表示|指的是|是指|意味着|代表|的(?!确)|(?:means|refers to|indicates|is|are|(?:lists|comments|apps) (?:are|can))\b",
-    re.I,
+_ABOUT_THE_WORD = (
+    r"表示|指的是|是指|意味着|代表|的(?!确)|(?:means|refers to|indicates|is|are|(?:lists|comments|apps) (?:are|can))\b"
 )
-_SHOUTED = re.compile(r"(?:(?P<open>TODO|未完成|待办)|(?P<doing>DOING|进行中)|(?P<done>DONE|已完成))\s+(?P<rest>.+)")
+_SHOUTED = r"(?-i:(?P<open>TODO|未完成|待办)|(?P<doing>DOING|进行中)|(?P<done>DONE|已完成))\s+(?P<rest>.+)"
+_WORDED = (_LEADING, _BRACKETED, _SHOUTED)
+# Each of those forms has one of these near its start. Most lines have none.
+_MAY_BE_WORDED = re.compile(r"[:：–—－\[【(（\s-]")
 
 
 @dataclass(frozen=True)
@@ -94,35 +85,17 @@ class TaskLine:
 
 def read_task(text: str, status: str) -> TaskLine | None:
     """A task's title, apart from its fields. None if it has no title."""
-    task = TaskLine("", status)
-    text = BLOCK_ID.sub("", text)
-    fields = [(a or c, b or d) for a, b, c, d in _DATE_FIELD.findall(text)] + _DATAVIEW.findall(text)
-    repeat = ""
-    for name, value in fields:
-        name = name.strip().lower()
-        if name == "priority" and value.startswith("high"):
-            task.marks.add("priority")
-        elif name == "repeat":
-            repeat = f" 🔁 {value}"
-        elif name in _FIELD_NAMES:
-            with suppress(ValueError):
-                task.dates[_FIELD_NAMES[name]] = date.fromisoformat(value.strip("[] ")[:10])
-    text += repeat
-    if "🔺" in text or "⏫" in text:
-        task.marks.add("priority")
-    if "🔁" in text:
-        task.marks.add("habit" if re.search(r"🔁\ufe0f? ?every (?:week)?day", text) else "recurring")
-    text = plain(_OTHER_FIELDS.sub("", _DATAVIEW.sub("", _DATE_FIELD.sub("", text))))
-    text = _CLOCK.sub("", _TAG.sub("", text).strip() or text)
-    if struck := _STRUCK.match(text):
-        text, task.status = struck[1], "done" if status == "done" else "dropped"
-    task.text = text[:LONGEST_TASK].rstrip("。；;，, ")
-    return task if squeeze(task.text) and not is_nothing(task.text) else None
+    rest, dates, marks = take_fields(BLOCK_ID.sub("", text) if "^" in text else text)
+    untagged = (TAG.sub("", rest).strip() or rest) if "#" in rest else rest
+    if struck := unstruck(without_clocks(untagged)):
+        untagged, status = struck, "done" if status == "done" else "dropped"
+    title = without_clocks(words(untagged))[:LONGEST_TASK].rstrip("。；;，, ")
+    return TaskLine(title, status, "", marks, dates) if squeeze(title) and not is_nothing(title) else None
 
 
 def is_nothing(text: str) -> bool:
-    words = text.strip("。．.…-—~ ")
-    return not words or (len(words) < 12 and bool(cue("nothing").fullmatch(words)))
+    bare = text.strip("。．.…-—~ ")
+    return not bare or (len(bare) < 12 and bool(cue("nothing").fullmatch(bare)))
 
 
 def _named(match: re.Match[str]) -> str:
@@ -133,10 +106,12 @@ def worded(text: str, *, in_list: bool) -> tuple[str, str] | None:
     """The status or plan that a line's own words give it, and the rest of the line."""
     if len(text) > LONGEST_TASK:
         return None
-    match = _LEADING.match(text) or _BRACKETED.match(text) or _SHOUTED.match(text)
+    match = None
+    for form in _WORDED if _MAY_BE_WORDED.search(text, 0, 16) else ():
+        match = match or compiled(form).match(text)
     if not match and in_list and len(text) < 220 and _OPENS_A_REMARK.search(text[-20:]):
-        match = _TRAILING.fullmatch(text)
-    if not match or _ABOUT_THE_WORD.match(match["rest"]):
+        match = compiled(_TRAILING).fullmatch(text)
+    if not match or compiled(_ABOUT_THE_WORD).match(match["rest"]):
         return None
     meaning = _named(match)
     # "Tomorrow — who knows?" is a sentence.
@@ -147,7 +122,7 @@ def worded(text: str, *, in_list: bool) -> tuple[str, str] | None:
 def worded_parts(text: str, *, in_list: bool) -> list[tuple[str, str]]:
     """As `worded`, for each part of a line such as "Done: login. TODO: tests"."""
     first = worded(text, in_list=in_list)
-    if not first or len(parts := _NEXT_STATUS.split(text)) == 1:
+    if not first or len(parts := compiled(_NEXT_STATUS).split(text)) == 1:
         return [first] if first else []
     return [found for part in parts if (found := worded(part, in_list=in_list))]
 
@@ -164,16 +139,21 @@ def by_emoji(text: str, section: str) -> TaskLine | None:
     return task
 
 
+def bare_label(label: str) -> str:
+    """Without its number, its emoji, or dates in brackets."""
+    return _AROUND_A_LABEL.sub("", fold(label)).strip(" -_")
+
+
 @lru_cache(maxsize=4096)
 def label_meaning(label: str) -> str:
-    """What a heading or a group label says of the items below it: a status, a plan, "habit", "mood" or ""."""
-    words = re.sub(r"^(?:[一二三四五六七八九十]+|\d+)[、.]|[^\w'’ -]|\(\d+\)", "", fold(label)).strip(" -_")
-    if match := _LABEL.fullmatch(words):
-        return _named(match)
+    """What a heading or a group label says of the items below it.
+
+    That is one of STATUSES, PLANS or GOALS, or "habit", "mood", "archive", "backlog", "report", "writing" or "".
+    """
+    name = bare_label(label)
+    match = compiled(_LABEL).fullmatch(name)
     # The cue must be what the label names: "Daily habits" and "习惯打卡", but not "打卡功能" or "Mood detection".
-    words = _KIND_OF_LIST.sub("", words)
-    if len(words) <= (24 if words.isascii() else 8):
-        for meaning, name in (("habit", "habits"), ("mood", "mood"), ("archive", "lane_archive")):
-            if re.search(pattern(name) + "$", words):
-                return meaning
-    return ""
+    if not match and len(subject := compiled(_KIND_OF_LIST).sub("", name)) <= (24 if name.isascii() else 8):
+        match = compiled(_LAST_WORD).search(subject)
+    match = match or compiled(_OTHER_LABEL).fullmatch(name)
+    return _named(match) if match else ""

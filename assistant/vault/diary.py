@@ -1,0 +1,172 @@
+"""A diary's own writing, wherever it stands: in prose, under a label, in a table, a field or a property."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from assistant.text.language import cue
+from assistant.text.masking import mask
+from assistant.text.terms import squeeze
+from assistant.text.tokens import tokens
+from assistant.vault.days import day_named
+from assistant.vault.inline import TAG, broken_at_breaks, words
+from assistant.vault.lines import NoteLine
+from assistant.vault.outline import Outline
+from assistant.vault.properties import Properties
+from assistant.vault.shape import FIELD, is_sentence, prose_kind, shape_of
+from assistant.vault.task_lines import bare_label, is_nothing, label_meaning
+from assistant.vault.task_sentences import intentions, labelled_tasks
+from assistant.vault.template import Template
+
+# A longer table was pasted, not filled in.
+MOST_ROWS = 25
+# A line of no more than this says little without its heading.
+FRAGMENT_TOKENS = 7
+LONGEST_NAME_TOKENS = 20
+_LABELLED = re.compile(r"([^:：。，,.?？]{1,60})(?:：|: |[?？] ?)\s*(.+)")
+_CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]]*\]\])")
+_LAST_TAGS = re.compile(r"(?:\s#[\w/-]+){1,20}$")
+
+
+def _is_metadata(name: str) -> bool:
+    return bool(cue("metadata").fullmatch(bare_label(name)))
+
+
+def _only_says_write(name: str) -> bool:
+    return label_meaning(name[:60]) in ("writing", "report") or day_named(name[:40]) is not None
+
+
+def _joined(parts: Sequence[str]) -> str:
+    semicolon = "; " if all(map(str.isascii, parts)) else "；"
+    return "".join(part + (" " if part[-1] in ".!?。！？" else semicolon) for part in parts[:-1]) + "".join(parts[-1:])
+
+
+def _filled(items: Sequence[str]) -> str:
+    """What was typed into a cell or a property, which may be a list with empty items."""
+    shapes = (shape_of(f"{item} ") for item in items)
+    typed = (s.text for s in shapes if not is_nothing(s.text) and not day_named(s.text[:40]))
+    return _joined([text for text in typed if squeeze(text) and "{{" not in text and "<%" not in text])
+
+
+def _cells(row: str) -> list[str]:
+    """Those that hold only a link are left empty."""
+    cells = _CELL_BORDER.split(row.lstrip("> \t").strip().removeprefix("|").removesuffix("|"))
+    return ["" if prose_kind(cell, words(cell)) == "link" else _filled(broken_at_breaks(cell)) for cell in cells]
+
+
+@dataclass
+class Diary:
+    template: Template
+    # Only to ask which labels are excluded.
+    outline: Outline
+
+    def properties(self, properties: Properties) -> Iterator[NoteLine]:
+        """The properties that hold a sentence, each as the line of its name."""
+        for number, row in enumerate(properties.text.split("\n"), start=2):
+            name = row.partition(":")[0]
+            value = properties.values.get(name)
+            if not value or properties.ignore or _is_metadata(name) or self.outline.excludes(name):
+                continue
+            items = value if isinstance(value, list) else [value]
+            typed = mask(f"{name}: " + "\n".join(item for item in items if isinstance(item, str))).partition(": ")[2]
+            text = _filled(typed.split("\n"))
+            if is_sentence(text) and "://" not in text and prose_kind(typed, text) == "text":
+                line = NoteLine(number, row, text, squeeze(f"{name}{text}"), "property", "", "")
+                self._answer(line, name, text)
+                yield line
+
+    def read(self, lines: Sequence[NoteLine]) -> None:
+        self._find_parents(lines)
+        for line in lines:
+            if line.kind == "text":
+                self._prose(line)
+        for is_table, rows in groupby(lines, lambda line: line.kind == "table"):
+            if is_table:
+                self._tables(list(rows))
+
+    def _find_parents(self, lines: Sequence[NoteLine]) -> None:
+        """A name with items below it says what they are about, and is no statement itself."""
+        above: list[tuple[int, NoteLine]] = []
+        last_number = 0
+        for line in lines:
+            is_apart, last_number = line.number > last_number + 1, line.number
+            shape = shape_of(line.raw) if line.kind not in ("heading", "code", "table") else None
+            # A label with no bullet covers the lines right below it.
+            depth = shape.depth if shape and (shape.marker or shape.indent) else -1 if line.kind == "label" else 0
+            while above and (not shape or above[-1][0] >= depth or (above[-1][0] < 0 and is_apart)):
+                above.pop()
+            if shape and above and line.kind in ("text", "task", "habit"):
+                parent = above[-1][1]
+                name = parent.tasks[0].text if parent.tasks else parent.text.rstrip(":： ")
+                if parent.kind == "text" and shape_of(parent.raw).short:
+                    parent.kind = "label"
+                is_name = parent.kind in ("label", "task", "habit") and not parent.raw.lstrip("> ").startswith("[!")
+                if line.kind == "text" and is_name and tokens(name) <= LONGEST_NAME_TOKENS:
+                    line.under = "" if _only_says_write(name) or prose_kind(name, name) != "text" else name
+            if shape and (shape.marker or line.kind == "label"):
+                above.append((depth, line))
+
+    def _prose(self, line: NoteLine) -> None:
+        text = line.text
+        if "#" in text:
+            text = TAG.sub(r"\1", text[:-300] + _LAST_TAGS.sub("", text[-300:]))
+        if len(text) < 12 and cue("group").fullmatch(bare_label(text)):
+            line.kind = "label"
+            return
+        if labelled := _LABELLED.match(text):
+            name, value = labelled.groups()
+            is_field = "::" in line.raw and FIELD.match(shape_of(line.raw).body)
+            if _is_metadata(name) and (is_field or ":" in text or "：" in text) and not value.endswith((".", "。")):
+                line.kind = "label"
+                return
+            if is_field or _only_says_write(name) or squeeze(name) in self.template.labels:
+                return self._answer(line, name, value)
+        line.kind, line.text, line.tasks = "diary", text, intentions(text)
+        is_fragment = (
+            len(text) <= 4 * FRAGMENT_TOKENS and tokens(text) <= FRAGMENT_TOKENS and text[-1] not in ".!?。！？"
+        )
+        if is_fragment and not line.under and 0 < tokens(line.section) <= 10 and not _only_says_write(line.section):
+            line.under = line.section.rstrip(":： ")
+        return None
+
+    def _answer(self, line: NoteLine, name: str, value: str) -> None:
+        """Text that was filled in after a name. The name is no part of the user's words."""
+        if tasks := labelled_tasks(f"{name}: {value}", in_list=True):
+            line.tasks = [task for task in tasks if task]
+            line.kind, line.text = "task" if line.tasks else "label", f"{name}: {value}"
+            return
+        line.kind, line.text, line.tasks = "diary", value, intentions(value)
+        line.under = "" if _only_says_write(name) and is_sentence(value) else name
+
+    def _tables(self, rows: Sequence[NoteLine]) -> None:
+        # A row of dashes is no line, so a table is its heading and then rows with no gap between them.
+        tables: list[list[NoteLine]] = []
+        for row in rows:
+            if tables and row.number - tables[-1][-1].number <= (2 if len(tables[-1]) == 1 else 1):
+                tables[-1].append(row)
+            else:
+                tables.append([row])
+        for table in (table for table in tables if len(table) <= MOST_ROWS):
+            has_heading = len(table) > 1 and table[1].number - table[0].number == 2
+            names = _cells(table[0].raw) if has_heading else []
+            for row in table[1:] if has_heading or len(table) == 1 else table:
+                self._row(row, names)
+
+    def _row(self, line: NoteLine, names: Sequence[str]) -> None:
+        cells = _cells(line.raw)
+        if any(map(self.outline.excludes, (*names, cells[0]))):
+            return
+        named = [(name, cell) for name, cell in zip([*names, *[""] * len(cells)], cells, strict=False)]
+        first = named[0]
+        # The first cell names its row, unless it is writing under a heading of its own.
+        is_name = len(cells) > 1 and tokens(first[1]) <= 10 and not first[1].endswith((".", "。"))
+        label = first[1] if is_name and not _is_metadata(first[0]) else ""
+        filled = [(name, cell) for name, cell in named[is_name:] if cell and not _is_metadata(name)]
+        if not filled or _is_metadata(label):
+            return
+        if label and len(cells) == 2:
+            self._answer(line, label, filled[0][1])
+        else:
+            text = _joined([f"{name}: {cell}" if name else cell for name, cell in filled])
+            line.kind, line.text, line.under = "diary", text, label

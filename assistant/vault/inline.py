@@ -1,0 +1,81 @@
+"""The words that Obsidian shows for a line's inline markup."""
+
+import html
+import re
+import unicodedata
+from contextlib import suppress
+
+from assistant.text.prose import plain
+
+TAG = re.compile(r"(?:^|(?<=\s))#(?!\d+(?![\w/-]))([\w/-]+)")
+INLINE_FIELD = re.compile(r"[\[(]([\w -]{1,30})::\s*+((?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]")
+STRUCK = re.compile(r"~~((?:(?!~~).)++)~~")
+_ANY_MARKUP = re.compile(r"[\[<*_`=~$&\\:]")
+_RARE_MARKUP = re.compile(r"[<_~$&\\]|::|(?<!\*)\*(?!\*)|\[\^|\]\]\(")
+_CODE = re.compile(r"(?<!`)(`++[^`]++`++)")
+# Only tags that format, since `List<int>` and `<name>` are words.
+_FORMATTING = "a|b|i|u|s|p|em|strong|mark|span|font|div|center|small|big|su[bp]|ins|kbd|code|img|h[1-6]|details|summary"
+_HTML_TAG = re.compile(rf"</?(?:{_FORMATTING}|[uo]l|li|t[rdh]|table)(?:\s+[\w-]+\s*=[^<>]{{0,500}}+)?\s*/?>")
+_HTML_STRUCK = re.compile(r"</?(?:s|del|strike)>")
+_BREAK = re.compile(r"\s?</?br\s*/?>\s?", re.I)
+_ENTITY = re.compile(r"&(?:nbsp|[gl]t|amp|quot|e[nm]sp|#\d{2,6});")
+_EMPHASIS = re.compile(r"(?<![A-Za-z0-9*_\\])(\*{1,3}+|_{1,3}+)(?=[^\s*_])([^*_]++)(?<=\S)\1(?![A-Za-z0-9*_])")
+_LINK_PATH = re.compile(r"(?<=\[\[)[^\[\]|#]*/(?=[^\[\]|/]*+\]\])")
+_LINKED_WIKILINK = re.compile(r"(?<=\]\])\(https?://[^()\s]*+\)|\[\^\w{1,20}\]:?")
+_ESCAPED = re.compile(r"\\([|*_#\[\]~])")
+# As in Obsidian, no space stands inside the dollars and no digit follows them, which tells a formula from two prices.
+_FORMULA = re.compile(r"\$\$([^$]{1,300}+)\$\$|\$(?=\S)([^$]{1,300}+)(?<=\S)\$(?!\d)")
+_SIGNS = {"times": "×", "cdot": "·", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠"}
+_SIGNS |= {"approx": "≈", "pm": "±", "to": "→", "rightarrow": "→", "infty": "∞", "in": "∈", "lambda": "λ"}
+_SIGNS |= {name: name for name in ("log", "ln", "sin", "cos", "tan", "exp", "max", "min")}
+
+
+def _sign(command: re.Match[str]) -> str:
+    name = command[1]
+    with suppress(KeyError):
+        return _SIGNS.get(name) or unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name}")
+    return command[0]
+
+
+def _formula(match: re.Match[str]) -> str:
+    """A simple formula in ordinary signs. Any other stays as it is."""
+    text = re.sub(r"\\([A-Za-z]+)", _sign, match[1] or match[2])
+    text = re.sub(r"\^([23])(?!\d)", lambda power: "²³"[power[1] == "3"], text)
+    return match[0] if re.search(r"[\\{}]", text) else text
+
+
+def has_formula(text: str) -> bool:
+    return "$" in text and bool(_FORMULA.search(text))
+
+
+def unstruck(text: str) -> str | None:
+    """The text of a line that is struck through from end to end."""
+    if "~~" not in text and "</" not in text:
+        return None
+    match = STRUCK.fullmatch(_HTML_STRUCK.sub("~~", text).strip().rstrip("。."))
+    return match[1] if match else None
+
+
+def _without_markup(text: str) -> str:
+    if "<" in text:
+        text = _BREAK.sub(" ", _HTML_TAG.sub("", _HTML_STRUCK.sub("~~", text)))
+    if "~~" in text:
+        # What is struck out of a sentence has been taken back.
+        text = unstruck(text) or STRUCK.sub("", text).replace("~~", "")
+    if "::" in text:
+        text = INLINE_FIELD.sub(r"\2", text)
+    text = _FORMULA.sub(_formula, _LINKED_WIKILINK.sub("", text))
+    text = _ESCAPED.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def words(text: str) -> str:
+    if not _ANY_MARKUP.search(text):
+        return " ".join(text.split())
+    if _RARE_MARKUP.search(text):
+        text = "".join(part if n % 2 else _without_markup(part) for n, part in enumerate(_CODE.split(text)))
+    return plain(_LINK_PATH.sub("", text) if "/" in text else text)
+
+
+def broken_at_breaks(cell: str) -> list[str]:
+    return _BREAK.split(cell)

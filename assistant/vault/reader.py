@@ -1,0 +1,258 @@
+"""Going down a note's lines, each under the headings, labels and list items above it."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from assistant.text.language import cue
+from assistant.text.terms import squeeze
+from assistant.vault.inline import unstruck, words
+from assistant.vault.lines import NoteLine, ParsedNote, Reading, Unreadable
+from assistant.vault.outline import LABEL_LEVEL, NUMBERED_LEVEL, PLAIN_LEVEL, Outline
+from assistant.vault.properties import MOST_NESTING
+from assistant.vault.shape import Shape, is_brief, prose_kind, shape_of
+from assistant.vault.task_fields import has_date_field, without_stamp
+from assistant.vault.task_lines import (
+    GOALS,
+    PLANS,
+    STATUSES,
+    TaskLine,
+    bare_label,
+    by_emoji,
+    label_meaning,
+    read_task,
+    worded,
+)
+from assistant.vault.task_sentences import labelled_tasks, reports_done
+
+MOST_WRAPPED_LINES = 30
+_HEADING = re.compile(r" {0,3}([#＃]{1,6})\s+(.*)")
+_UNDERLINE = re.compile(r"(?:(=)=+|--+)\s*")
+_PLAIN_HEADING = re.compile(r"[一二三四五六七八九十]{1,3}[、．.]\s*([^。！？，]{1,30})$")
+_NUMBERED = re.compile(r"\d{1,2}、\s*")
+_CALLOUT = re.compile(r"\[!([^\]]{1,30})\][+-]?\s*(.*)")
+_BOLD = re.compile(r"\*\*[^*]{1,40}\*\*")
+# No sentence, and a word with a digit or an @ in it.
+_LOGIN = re.compile(r"(?=.{0,200}?[A-Za-z\d][\d@])(?!.*(?:, |\.$))[^。！？，]{1,200}")
+_BREAKS_OFF = re.compile(r"(?:[,，、和]| (?:and|or|to|the|an?|of|for|with))$")
+_LOWER_CASE_WORDS = re.compile(r"\s*[a-z]+[ ,.]")
+_WITH_TASKS = (*STATUSES, *PLANS, *GOALS)
+
+
+class _Found(NamedTuple):
+    kind: str
+    text: str
+    tasks: Sequence[TaskLine] = ()
+
+
+def _is_label(shape: Shape) -> bool:
+    return shape.short and (
+        shape.text.endswith((":", "："))
+        or bool(_BOLD.fullmatch(shape.body.strip()))
+        or label_meaning(shape.text) in _WITH_TASKS
+    )
+
+
+def _wraps(line: str, below: str) -> bool:
+    """Whether the next line only goes on with this one, as against explaining it or saying the next thing."""
+    if not below[:1].isspace() and not (len(line) >= 60 and "a" <= below[:1] <= "z"):
+        return False
+    first, second = shape_of(line), shape_of(below)
+    if second.marker or second.in_quote or not second.text or _HEADING.match(line):
+        return False
+    if first.box and second.indent:
+        title = without_stamp(first.body[first.box.end() :])
+        if not title or has_date_field(below) or _BREAKS_OFF.search(line):
+            return True
+    return (
+        60 <= len(line) <= 120 and line[-1] not in ".!?:)" and line.isascii() and bool(_LOWER_CASE_WORDS.match(below))
+    )
+
+
+class Reader:
+    def __init__(self, note: ParsedNote, lines: list[str], blocks: dict[int, str], reading: Reading) -> None:
+        """`blocks` gives the kind of the rows that are code, a table or a quotation."""
+        self.note, self.lines, self.blocks, self.rules = note, [line.rstrip() for line in lines], blocks, reading.tasks
+        self.outline = Outline(reading.exclude_headings)
+        # The nearest heading that a link can open, and the last heading or label of any kind.
+        self.heading = self.last_title = ""
+        self.in_callout = self.label_used = self.has_boxes = False
+        # The row at which the present list ends, and whether its finished items are struck through.
+        self.list_end, self.is_struck_list = 0, False
+        self.may_be_struck = any("~~" in line or "</" in line for line in lines)
+
+    def read(self) -> None:
+        row = 0
+        while row < len(self.lines):
+            if not (line := self.lines[row]):
+                self.pass_blank(row)
+                row += 1
+                continue
+            end = row + 1
+            while (below := self.line_at(end)) and end - row < MOST_WRAPPED_LINES and self.is_wrapped(row, end):
+                line, end = f"{line} {below.strip()}", end + 1
+            self.read_line(row, line)
+            row = end
+
+    def is_wrapped(self, first: int, row: int) -> bool:
+        return first not in self.blocks and row not in self.blocks and _wraps(self.lines[row - 1], self.lines[row])
+
+    def read_line(self, row: int, line: str) -> None:
+        outline, block = self.outline, self.blocks.get(row)
+        self.label_used = True
+        if block == "quote" and (match := _HEADING.match(line)) and outline.excludes(match[2]):
+            block = None
+        kind, text, tasks = _Found(block, line.strip()) if block else self.classify(row, line)
+        if (letters := squeeze(text)) or "![" in line:
+            here = outline.here
+            found = NoteLine(row + 1, line, text, letters, kind, here.section, self.heading, tasks)
+            (self.note.excluded if here.excluded else self.note.lines).append(found)
+
+    def line_at(self, row: int) -> str:
+        return self.lines[row] if 0 <= row < len(self.lines) else ""
+
+    def pass_blank(self, row: int) -> None:
+        """A blank line ends what a label covers. An excluded one errs the other way, and keeps its logins."""
+        self.in_callout = False
+        if self.label_used and (label := self.outline.sections[-1]).level == LABEL_LEVEL:
+            below = self.line_at(row + 1)
+            if not (label.excluded and (not below or shape_of(below).marker or _LOGIN.fullmatch(below))):
+                self.outline.leave(LABEL_LEVEL)
+
+    def enter(self, level: int, title: str) -> _Found:
+        title = title.rstrip("：:") if level >= PLAIN_LEVEL else title
+        self.outline.enter(level, title[:200])
+        self.label_used, self.has_boxes, self.last_title = False, False, title[:200]
+        return _Found("heading" if level < LABEL_LEVEL else "label", title)
+
+    def classify(self, row: int, line: str) -> _Found:
+        if match := _HEADING.match(line):
+            title = re.sub(r"\s#+$", "", match[2].strip())
+            self.heading = title[:200]
+            return self.enter(len(match[1]), words(title))
+        shape = shape_of(line)
+        if title_found := self.title(row, shape):
+            return title_found
+        if not shape.marker:
+            if not shape.indent.strip(">＞"):
+                self.outline.items.clear()
+            found = self.content(shape)
+            if shape.text.endswith((":", "：")) and not self.outline.items:
+                self.outline.introduce(shape.text[:200])
+            return found
+        depth = shape.depth
+        self.outline.leave_items(depth)
+        if len(self.outline.items) >= MOST_NESTING:
+            raise Unreadable(f"nested more than {MOST_NESTING} deep")
+        if self.may_be_struck and row >= self.list_end:
+            self.look_down_the_list(row)
+        found = _Found("label", shape.text) if _is_label(shape) or self.is_group(row, shape) else self.content(shape)
+        is_name = shape.short and not found.tasks and (found.kind == "label" or is_brief(shape.text))
+        title = found.tasks[0].text if found.tasks else shape.text[:200]
+        self.outline.add_item(depth, title, is_name=is_name, is_task=bool(found.tasks))
+        return found
+
+    def look_down_the_list(self, row: int) -> None:
+        """A list with strokes and no boxes is a to-do list, unless it weighs options."""
+        items = []
+        while (item := shape_of(self.line_at(row + len(items)))).marker:
+            items.append(item)
+        struck = [item.text for item in items if unstruck(item.body)]
+        self.list_end = row + len(items)
+        if not struck or any(item.box for item in items) or cue("options").search(self.last_title):
+            self.is_struck_list = False
+            return
+        are_jobs = all(
+            len(text) < 80 and (" " in text or not text.isascii()) and text[-1:] not in ".。" for text in struck
+        )
+        self.is_struck_list = are_jobs or bool(cue("task_section").search(self.last_title))
+
+    def is_group(self, row: int, shape: Shape) -> bool:
+        """Whether an item in a list of tasks only names those below it."""
+        if not shape.short or not (self.is_struck_list or self.outline.here.meaning in _WITH_TASKS):
+            return False
+        if unstruck(shape.body) or worded(shape.text, in_list=True):
+            return False
+        below = shape_of(self.line_at(row + 1))
+        has_items = bool(below.marker) and below.depth > shape.depth
+        is_named = (has_items or below.box) and cue("group").fullmatch(bare_label(shape.text))
+        return bool(is_named) or (has_items and is_brief(shape.text) and bool(below.box or self.is_struck_list))
+
+    def title(self, row: int, shape: Shape) -> _Found | None:
+        """A heading or a label that does not begin with `#`."""
+        text, bare = shape.text, not shape.indent and not shape.marker
+        if bare and (match := _PLAIN_HEADING.match(text)):
+            return self.enter(PLAIN_LEVEL, match[1])
+        if bare and shape.short and not self.line_at(row - 1) and (rule := _UNDERLINE.fullmatch(self.line_at(row + 1))):
+            self.heading = text
+            return self.enter(1 if rule[1] else 2, text)
+        if shape.short and _NUMBERED.fullmatch(shape.indent + shape.marker) and self.heads_a_passage(row, text):
+            return self.enter(NUMBERED_LEVEL, text)
+        if shape.indent and shape.in_quote:
+            if callout := _CALLOUT.match(shape.body):
+                kind = callout[1].lower()
+                self.in_callout = kind not in ("quote", "cite") and not cue("speaker_ai").fullmatch(kind)
+                return self.enter(LABEL_LEVEL, words(callout[2]) or callout[1])
+            if not shape.marker and (match := _HEADING.match(text)):
+                return self.enter(LABEL_LEVEL, match[2])
+        return self.enter(LABEL_LEVEL, text) if not shape.marker and _is_label(shape) else None
+
+    def heads_a_passage(self, row: int, text: str) -> bool:
+        """Whether `1、背景` is a heading, as against one of a list."""
+        above, below = self.line_at(row - 1) or self.line_at(row - 2), self.line_at(row + 1) or self.line_at(row + 2)
+        listed = _NUMBERED.match(above) or _NUMBERED.match(below) or worded(text, in_list=True)
+        return bool(below) and not (listed or _HEADING.match(below) or _PLAIN_HEADING.match(below))
+
+    def content(self, shape: Shape) -> _Found:
+        here, box = self.outline.here, shape.box
+        if not box and shape.indent and shape.in_quote and not self.in_callout:
+            return _Found("quote", shape.text)
+        text = words(shape.body[box.end() :]) if box and here.meaning == "mood" else shape.text
+        if box and here.meaning == "mood" and is_brief(text):
+            return _Found("mood", text)
+        candidates = self.boxed(shape, box, here.meaning) if box else self.unboxed(shape)
+        if not (tasks := [task for task in candidates if task]):
+            text = words(shape.body[box.end() :]) if box else text
+            return _Found("label" if candidates else prose_kind(shape.body, text), text)
+        for task in tasks:
+            task.parent = here.parent
+            if here.meaning in (*GOALS, "backlog") and not task.plan:
+                task.marks.add(here.meaning)
+        return _Found("habit" if "habit" in tasks[0].marks else "task", tasks[0].text if box else shape.text, tasks)
+
+    def boxed(self, shape: Shape, box: re.Match[str], meaning: str) -> Sequence[TaskLine | None]:
+        status, required = self.rules.status(box[1]), self.rules.required
+        if not status or (required not in shape.body and meaning != "habit"):
+            return []
+        if status == "open" and "kanban-plugin" in self.note.properties.values:
+            status = "dropped" if meaning == "archive" else meaning if meaning in STATUSES else status
+        self.has_boxes = True
+        if task := read_task(shape.body[box.end() :].replace(required, ""), status):
+            # Boxes under "Today's plan" are the day's tasks, ticked as the day goes.
+            task.plan = meaning if meaning in PLANS and meaning != "plan_today" else ""
+            task.marks |= {"deferred"} if self.rules.defers(box[1]) else set()
+            task.marks |= {"habit"} if meaning == "habit" else set()
+        return [task]
+
+    def unboxed(self, shape: Shape) -> Sequence[TaskLine | None]:
+        """Tasks by a line's own words, or by its list and the label above that."""
+        here, text = self.outline.here, without_stamp(shape.text)
+        struck = self.may_be_struck and unstruck(shape.body)
+        if not struck and not shape.body.startswith("`") and (own := labelled_tasks(text, in_list=bool(shape.marker))):
+            return own
+        if not shape.marker or here.in_task:
+            return []
+        meaning = "" if here.is_described else here.meaning
+        task = by_emoji(text, here.section)
+        if not task and (meaning in STATUSES or meaning in PLANS or self.is_struck_list):
+            task = read_task(shape.body, "done" if struck else meaning if meaning in STATUSES else "open")
+        elif not task and meaning in GOALS and not self.has_boxes:
+            task = read_task(shape.body, "open")
+        elif not task and meaning == "report" and reports_done(text):
+            task = read_task(shape.body, "done")
+        elif not task:
+            return []
+        if task:
+            task.plan = meaning if meaning in PLANS and task.status == "open" else ""
+            task.marks.add("worded")
+        return [task]

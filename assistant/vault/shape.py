@@ -1,0 +1,79 @@
+"""One line taken apart, and what can be told of it from its own words."""
+
+import re
+from typing import NamedTuple
+
+from assistant.text.language import HAN, compiled
+from assistant.text.prose import without_links
+from assistant.text.terms import squeeze
+from assistant.vault.inline import TAG, unstruck, words
+from assistant.vault.moment import WEEKDAY
+from assistant.vault.task_lines import BLOCK_ID, BOX, is_nothing
+
+_MARKER = rf"[-*+－＊＋•]\s+|\d{{1,9}}(?:[.)]\s+|[、）]\s*|．(?!\d)\s*|\.(?=[{HAN}]))"
+_SHAPE = re.compile(rf"(?P<indent>[\s>＞]*)(?P<marker>(?:{_MARKER})*+)(?P<body>.*)")
+# The stroke may begin before the bullet.
+_STRUCK_WITH_MARKER = re.compile(rf"^(\s*)~~({_MARKER})")
+_SENTENCE_MARK = re.compile("[。！？，．,.!?]")
+_URL = re.compile(r"<?https?://\S+|<[^<>]{1,300}>|!\[\[.*")
+# Ciphertext, Templater, a merge conflict's marker.
+_NOT_PROSE = re.compile(r"[!-~]{60,}+$|<%.*%>$|(?:<<<<<<<|>>>>>>>) ")
+_ONLY_A_DATE = rf"[\d\W年月日号]++(?:(?:{WEEKDAY}|[ap]m)[\d\W]*+)?"
+# A Dataview field that has its line to itself. `std::vector` is none.
+FIELD = re.compile(r"\[?([\w -]{1,30})::(?![A-Za-z_~])\s*(.*?)\]?$")
+
+
+class Shape(NamedTuple):
+    """A line taken apart: `> ` `- ` `[x] Read **it**`."""
+
+    indent: str
+    marker: str
+    body: str
+    text: str
+    box: re.Match[str] | None
+    # Whether it could be a title: few words, no sentence and no box.
+    short: bool
+
+    @property
+    def in_quote(self) -> bool:
+        return bool(self.indent.strip())
+
+    @property
+    def depth(self) -> int:
+        return len(self.indent.expandtabs(4))
+
+
+def shape_of(line: str) -> Shape:
+    parts = _SHAPE.match(_STRUCK_WITH_MARKER.sub(r"\1\2~~", line) if "~~" in line else line)
+    assert parts
+    indent, marker, body = parts.groups()
+    shown = BLOCK_ID.sub("", body) if "^" in body else body
+    if "::" in body and body.count("::") == 1 and (field := FIELD.match(shown.rstrip())):
+        shown = f"{field[1]}: {field[2]}"
+    text, box = words(shown), BOX.match(body) if marker else None
+    short = not box and len(text) <= (40 if text.isascii() else 20) and not _SENTENCE_MARK.search(text)
+    return Shape(indent, marker, body, text, box, short)
+
+
+def is_brief(text: str) -> bool:
+    """Whether it may be a name, such as "习惯" or "Happy"."""
+    return len(text.split()) <= 2 and len(squeeze(text)) <= 12
+
+
+def is_sentence(text: str) -> bool:
+    """Whether it has words enough to be writing, as against a value such as "7" or "light rain"."""
+    return len(re.findall(f"[{HAN}]", text[:200])) >= 4 or len(re.findall(r"[^\W\d_]+", text[:200])) >= 3
+
+
+def prose_kind(body: str, text: str) -> str:
+    """ "text", unless the line is unfilled, struck out, or nothing but a date, links, tags or code."""
+    if len(text) < 40 and is_nothing(text.replace("：", ":").rpartition(":")[2]):
+        return "label"
+    if _NOT_PROSE.match(text) and "://" not in text:
+        return "code"
+    if "::" in body and (field := FIELD.match(body)) and not is_sentence(words(field[2])):
+        return "code"
+    has_links = "[" in body or "<" in body or "://" in body or "#" in body
+    if has_links and len(squeeze(TAG.sub("", _URL.sub("", without_links(body))))) < 2:
+        return "link"
+    return "label" if unstruck(body) or compiled(_ONLY_A_DATE).fullmatch(text) else "text"
