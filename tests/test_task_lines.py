@@ -46,7 +46,7 @@ def test_later_dashes_belong_to_the_title(dash):
         *("```\n- [ ] a box\n```", "- a\n  ~~~\n  - [ ] a box\n  ~~~", "text\n\n    - [ ] a box"),
         *("%%\n- [ ] a box\n%%", "see %% this\n- [ ] a box\n%%", "<!--\n- [ ] a box\n-->", "%%\n- [ ] a box"),
         *("- [ ]", "- [ ] 无", "[ ] a box", "- [x](https://example.org)", "- [1] Knuth, volume 3"),
-        "## 今日完成情况\n- 爬虫：可以加个缓存\n- 登录页：完成改版",
+        "## 今日完成情况\n- 爬虫：可以加个缓存\n- 登录页：想改成两栏",
         "你是我的学习助手，职责：\n1. 制定计划\n- 未完成：督促我\n{context}",
         'prompt = f"""Rules\nTODO ask first\n"""',
         "## Mood\n- [x] Happy\n- [ ] Sad",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 from assistant.digest.material import Item
 from assistant.store.sources import row_of
@@ -31,7 +32,7 @@ def _grouped(items: Sequence[Item], chosen: Sequence[int], longest: int) -> Iter
     for n in chosen:
         item = items[n]
         if group:
-            is_listed = item.under and item.label == group[-1].label and tokens(item.text) <= FRAGMENT_TOKENS
+            is_listed = item.under and item.under == group[-1].under and tokens(item.text) <= FRAGMENT_TOKENS
             is_listed = is_listed and tokens(group[-1].text) <= FRAGMENT_TOKENS
             goes_on = n == last + 1 and (is_listed or _line(item) == _line(group[-1]))
             if not goes_on or sum(tokens(one.text) + 1 for one in (*group, item)) > longest:
@@ -86,7 +87,7 @@ def worded(passage: Sequence[Item]) -> tuple[str, str]:
     """A passage with the label that it stands under, and the user's words alone."""
     language = language_of(passage[0].under + passage[0].text)
     words = passage[0].text
-    for before, item in zip(passage, passage[1:], strict=False):
+    for before, item in pairwise(passage):
         is_ended = _line(item) == _line(before) or before.text[-1] in ".!?。！？"
         words += (" " * before.text[-1].isascii() if is_ended else say_in(language, "semicolon")) + item.text
     under = passage[0].under

@@ -23,7 +23,7 @@ from assistant.text.escaping import escape
 from assistant.text.language import word_list
 from assistant.text.tokens import clip
 
-MOST_DONE = {"day": 8, "week": 10, "month": 12}
+MOST_DONE = {"day": 10, "week": 10, "month": 12}
 MOST_OPEN = {"day": 3, "week": 5, "month": 5}
 MOST_NEW, MOST_NOTES = 6, 5
 MOST_FOLDED = 100

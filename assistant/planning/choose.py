@@ -110,7 +110,7 @@ def choose(home: Home, book: Ledger, brain: Brain, asked: set[Task]) -> list[Pla
     today = home.today()
     most = length(book, brain, today)
     ready = [task for task in _picked_up(home, book) if (task.now.planned or today) <= today]
-    work = sorted((task for task in ready if not task.habit), key=lambda task: task.first_day, reverse=True)
+    work = sorted((t for t in ready if not t.habit), key=lambda t: (t.first_day, bool(t.in_note)), reverse=True)
     stuck = [task for task in work if is_stuck(book, task, today)]
     # Long-carried work is almost never done for being listed again; it gets a question and the weekly review.
     left_out = {task for task in stuck if task.now.planned != today and (task.now.due or date.max) > today}

@@ -136,6 +136,9 @@ class Dating:
         if kind in ("task", "habit"):
             # A line of finished and unfinished work is, as a whole, under way.
             kind = "text" if not tasks else tasks[0][1] if len({k for _, k in tasks}) == 1 else "doing"
+        elif kind == "diary" and len(line.text.encode()) > notes.RETYPED_BYTES and self.first_seen.get(key, day) != day:
+            # A sentence that was copied from an earlier day makes no new plan.
+            tasks = []
         own = kind in _WRITING or (bool(tasks) and (kind != "habit" or line.tasks[0].status == "done"))
         early = own and self._is_written_ahead(line, key, kind)
         row = index.row_id(index.LINE, self.note.id, line.number)

@@ -73,8 +73,8 @@ def _streak(task: Task, step: Step, period: Period, end: date, present: set[date
 
 
 def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date]) -> bool:
-    """Whether the user gave it a day in this stretch, and was there on that day."""
-    days = (earlier.planned for earlier in task.steps if earlier.day <= end and earlier.planned and not task.in_prose)
+    """Whether the user gave it a day in this stretch ahead of time, and was there on that day."""
+    days = (s.planned for s in task.steps if s.day <= end and s.planned and s.day < s.planned and not task.in_prose)
     return (step.day >= start or step.status in LIVE) and any(start <= day <= end and day in present for day in days)
 
 
@@ -118,6 +118,6 @@ def review(home: Home, period: Period, until: date) -> Review:
     if _can_be_counted(found, meant, period):
         found.planned, found.planned_done = len(meant), sum(entry.step.status == "done" for entry in meant)
     found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}
-    found.open.sort(key=lambda entry: (entry.task not in found.stuck, entry.step.day < start, -entry.age))
+    found.open.sort(key=lambda e: (e.task not in found.stuck, e.step.day < start, not e.task.in_note, -e.age))
     found.done.sort(key=lambda entry: entry.closed or end)
     return found

@@ -21,8 +21,7 @@ from assistant.vault.template import Template
 
 # A longer table was pasted, not filled in.
 MOST_ROWS = 25
-# A line of no more than this says little without its heading.
-FRAGMENT_TOKENS = 7
+FRAGMENT_TOKENS = 9
 LONGEST_NAME_TOKENS = 20
 _LABELLED = re.compile(r"([^:：。，,.?？]{1,60})(?:：|: |[?？] ?)\s*(.+)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]]*\]\])")
@@ -81,6 +80,7 @@ class Diary:
         for line in lines:
             if line.kind == "text":
                 self._prose(line)
+        self._name_fragments(lines)
         for is_table, rows in groupby(lines, lambda line: line.kind == "table"):
             if is_table:
                 self._tables(list(rows))
@@ -120,15 +120,23 @@ class Diary:
             if _is_metadata(name) and (is_field or ":" in text or "：" in text) and not value.endswith((".", "。")):
                 line.kind = "label"
                 return
+            if cue("quoted").fullmatch(bare_label(name)):
+                line.kind = "quote"
+                return
             if is_field or _only_says_write(name) or squeeze(name) in self.template.labels:
-                return self._answer(line, name, value)
+                self._answer(line, name, value)
+                return
         line.kind, line.text, line.tasks = "diary", text, intentions(text)
-        is_fragment = (
-            len(text) <= 4 * FRAGMENT_TOKENS and tokens(text) <= FRAGMENT_TOKENS and text[-1] not in ".!?。！？"
-        )
-        if is_fragment and not line.under and 0 < tokens(line.section) <= 10 and not _only_says_write(line.section):
-            line.under = line.section.rstrip(":： ")
-        return None
+
+    def _name_fragments(self, lines: Sequence[NoteLine]) -> None:
+        """ "My sister" says little without the "Grateful for" above it."""
+        for section, found in groupby(lines, lambda line: line.section):
+            name = section.rstrip(":： ")
+            bare = [line for line in found if line.kind == "diary" and not line.under]
+            are_fragments = all(tokens(x.text[:80]) <= FRAGMENT_TOKENS and x.text[-1] not in ".!?。！？" for x in bare)
+            if bare and are_fragments and 0 < tokens(name) <= LONGEST_NAME_TOKENS and not _only_says_write(name):
+                for line in bare:
+                    line.under = name
 
     def _answer(self, line: NoteLine, name: str, value: str) -> None:
         """Text that was filled in after a name. The name is no part of the user's words."""

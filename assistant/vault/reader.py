@@ -205,7 +205,7 @@ class Reader:
 
     def content(self, shape: Shape) -> _Found:
         here, box = self.outline.here, shape.box
-        if not box and shape.indent and shape.in_quote and not self.in_callout:
+        if not box and (here.meaning == "quoted" or (shape.indent and shape.in_quote and not self.in_callout)):
             return _Found("quote", shape.text)
         text = words(shape.body[box.end() :]) if box and here.meaning == "mood" else shape.text
         if box and here.meaning == "mood" and is_brief(text):

@@ -32,7 +32,7 @@ _PLAN = "|".join(f"(?P<{plan}>{pattern(plan)})" for plan in PLANS)
 _LABEL = (
     f"(?:今[日天]的? ?(?!完成|做完)|today['’]s )?(?:{_STATUS}|{_PLAN})(?:[的之]?(?:事[项情]?|任务|工作)| tasks| items)?"
 )
-_OTHER_LABEL = "|".join(f"(?P<{name}>{pattern(name)})" for name in (*GOALS, "backlog", "report", "writing"))
+_OTHER_LABEL = "|".join(f"(?P<{name}>{pattern(name)})" for name in (*GOALS, "backlog", "report", "quoted", "writing"))
 _KIND_OF_LIST = r"(?: (?:tracker|tracking|list|log|today)|养成|追踪|跟踪|记录|清单)$"
 _LAST_WORD = "(?:{})$".format(
     "|".join(f"(?P<{m}>{pattern(n)})" for m, n in (("habit", "habits"), ("mood", "mood"), ("archive", "lane_archive")))
@@ -90,7 +90,9 @@ def read_task(text: str, status: str) -> TaskLine | None:
     if struck := unstruck(without_clocks(untagged)):
         untagged, status = struck, "done" if status == "done" else "dropped"
     title = without_clocks(words(untagged))[:LONGEST_TASK].rstrip("。；;，, ")
-    return TaskLine(title, status, "", marks, dates) if squeeze(title) and not is_nothing(title) else None
+    # A lone digit is what is left of a numbered list that nobody filled in.
+    has_words = bool(squeeze(title)) and not (len(title) == 1 and title.isdigit())
+    return TaskLine(title, status, "", marks, dates) if has_words and not is_nothing(title) else None
 
 
 def is_nothing(text: str) -> bool:
@@ -148,7 +150,7 @@ def bare_label(label: str) -> str:
 def label_meaning(label: str) -> str:
     """What a heading or a group label says of the items below it.
 
-    That is one of STATUSES, PLANS or GOALS, or "habit", "mood", "archive", "backlog", "report", "writing" or "".
+    That is one of STATUSES, PLANS or GOALS, or "habit", "mood", "archive", "backlog", "report", "quoted" or "writing".
     """
     name = bare_label(label)
     match = compiled(_LABEL).fullmatch(name)
