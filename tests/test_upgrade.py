@@ -44,6 +44,9 @@ def test_the_commands_print_what_they_did(shown, steward):
     assert steward("run").code == 0
     assert [json.loads(line) for line in steward("export").out.splitlines()] == shown.pop("export")
     for command, printed in shown.items():
+        if command.startswith("show"):
+            # The release listed an untouched box of another note as the day's unfinished work.
+            printed["open"] = [task for task in printed["open"] if task["text"] != "买砂纸"]
         assert_holds(steward(*command.split()).json, printed)
 
 
@@ -51,6 +54,11 @@ def test_no_summary_is_paid_for_again(shown, world, server):
     world.run()
     assert server.requests == []
     assert all("generator: summariser" in world.page(name) for name in ("2026-03-09", "2026-03-10", "week"))
+
+
+def test_old_pages_get_the_better_reading(shown, world):
+    world.run()
+    assert "写了笔记：工具棚（" in world.page("2026-03-09")
 
 
 def test_the_users_edits_to_a_page_stand(shown, world):

@@ -1,12 +1,13 @@
 """A diary's sentences as points: a short one whole, and of a long one its openings and what tells most."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from assistant.digest.material import Item
 from assistant.store.sources import row_of
 from assistant.text.language import cue, language_of, say_in
+from assistant.text.terms import content_terms, overlap
 from assistant.text.tokens import tokens
 
 # With the day's tasks, this much fits a phone screen or two.
@@ -14,7 +15,7 @@ WHOLE_TOKENS, WHOLE_POINTS = 420, 14
 LONG_TOKENS, LONG_SENTENCES = 520, 10
 # Lines up to this long, under one label, share a point.
 FRAGMENT_TOKENS = 12
-LEAST_WORTH = 1.2
+LEAST_WORTH = 1.0
 
 
 def _line(item: Item) -> str:
@@ -25,22 +26,26 @@ def _size(item: Item, longest: int) -> int:
     return min(tokens(item.text), longest)
 
 
-def _grouped(items: Sequence[Item], chosen: Sequence[int], longest: int) -> Iterator[list[Item]]:
-    """Neighbouring sentences of one line stay together, and so do the short items of one list."""
-    group: list[Item] = []
-    last = -1
-    for n in chosen:
-        item = items[n]
-        if group:
-            is_listed = item.under and item.under == group[-1].under and tokens(item.text) <= FRAGMENT_TOKENS
-            is_listed = is_listed and tokens(group[-1].text) <= FRAGMENT_TOKENS
-            goes_on = n == last + 1 and (is_listed or _line(item) == _line(group[-1]))
-            if not goes_on or sum(tokens(one.text) + 1 for one in (*group, item)) > longest:
-                yield group
-                group = []
-        group, last = [*group, item], n
-    if group:
-        yield group
+def _leans(item: Item) -> bool:
+    """ "I'll go with this one" means nothing without the sentence before it."""
+    return bool(cue("leans_on_last").search(item.text) or (tokens(item.text) < 30 and cue("anaphor").search(item.text)))
+
+
+def _grouped(items: Sequence[Item], chosen: Sequence[int], longest: int, *, by_line: bool) -> list[list[Item]]:
+    """A sentence stays with the one that it leans on, or with all its line. So do the short items of one list."""
+    groups: list[list[Item]] = []
+    for last, n in pairwise([-2, *chosen]):
+        item, before = items[n], items[n - 1]
+        is_short = tokens(item.text) <= FRAGMENT_TOKENS
+        if _line(item) == _line(before):
+            goes_on = by_line or _leans(item) or tokens(item.text) <= FRAGMENT_TOKENS // 2
+        else:
+            goes_on = is_short and item.under == before.under != "" and tokens(before.text) <= FRAGMENT_TOKENS
+        if n == last + 1 and goes_on and sum(tokens(one.text) + 1 for one in (*groups[-1], item)) <= longest:
+            groups[-1].append(item)
+        else:
+            groups.append([item])
+    return groups
 
 
 def _choose(items: Sequence[Item], weight: Callable[[str], float], longest: int) -> list[int]:
@@ -57,19 +62,18 @@ def _choose(items: Sequence[Item], weight: Callable[[str], float], longest: int)
 
     def worth(n: int) -> tuple[float, int]:
         """Each pick makes its paragraph and its section count for less, so that one subject cannot fill the page."""
-        return scores[n] - 1.0 * taken[_line(items[n])] - 0.15 * taken[items[n].label], -n
+        return scores[n] - 1.0 * taken[_line(items[n])] - 0.1 * taken[items[n].label], -n
 
-    room = LONG_TOKENS
+    room, told = LONG_TOKENS, list[set[str]]()
     while (
         pool and len(chosen) < LONG_SENTENCES and (worth(best := max(pool, key=worth))[0] >= LEAST_WORTH or not chosen)
     ):
-        # "I'll go with this one" means nothing without the sentence before it.
-        text = items[best].text
-        leans = cue("leans_on_last").search(text) or (tokens(text) < 30 and cue("anaphor").search(text))
-        new = ({best - 1, best} if leans and not opens[best] else {best}) - chosen
         pool -= {best}
-        if new and (size := sum(_size(items[n], longest) for n in new)) <= room:
+        new = ({best - 1, best} if not opens[best] and _leans(items[best]) else {best}) - chosen
+        terms, size = content_terms(items[best].text), sum(_size(items[n], longest) for n in new)
+        if new and size <= room and all(overlap(terms, other) < 0.7 for other in told):
             chosen, room = chosen | new, room - size
+            told.append(terms)
             taken.update([_line(items[best]), items[best].label])
     return sorted(chosen)
 
@@ -77,10 +81,10 @@ def _choose(items: Sequence[Item], weight: Callable[[str], float], longest: int)
 def passages(items: Sequence[Item], weight: Callable[[str], float], longest: int) -> list[list[Item]]:
     """The sentences of each point. `longest` is the most tokens that a point may have."""
     if len(items) <= 4 * WHOLE_POINTS and sum(tokens(item.text) for item in items) <= WHOLE_TOKENS:
-        whole = list(_grouped(items, range(len(items)), longest))
-        if len(whole) <= WHOLE_POINTS:
-            return whole
-    return list(_grouped(items, _choose(items, weight, longest), longest))
+        for by_line, most in ((False, WHOLE_POINTS // 2), (True, WHOLE_POINTS)):
+            if len(whole := _grouped(items, range(len(items)), longest, by_line=by_line)) <= most:
+                return whole
+    return _grouped(items, _choose(items, weight, longest), longest, by_line=True)
 
 
 def worded(passage: Sequence[Item]) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from assistant.text.masking import mask
 from assistant.text.terms import squeeze
 from assistant.text.tokens import tokens
 from assistant.vault.days import day_named
-from assistant.vault.inline import TAG, broken_at_breaks, words
+from assistant.vault.inline import TAG, broken_at_breaks, readable_formulas, words
 from assistant.vault.lines import NoteLine
 from assistant.vault.outline import Outline
 from assistant.vault.properties import Properties
@@ -44,7 +44,7 @@ def _joined(parts: Sequence[str]) -> str:
 def _filled(items: Sequence[str]) -> str:
     """What was typed into a cell or a property, which may be a list with empty items."""
     shapes = (shape_of(f"{item} ") for item in items)
-    typed = (s.text for s in shapes if not is_nothing(s.text) and not day_named(s.text[:40]))
+    typed = (readable_formulas(s.text) for s in shapes if not is_nothing(s.text) and not day_named(s.text[:40]))
     return _joined([text for text in typed if squeeze(text) and "{{" not in text and "<%" not in text])
 
 
@@ -108,7 +108,7 @@ class Diary:
                 above.append((depth, line))
 
     def _prose(self, line: NoteLine) -> None:
-        text = line.text
+        text = readable_formulas(line.text)
         if "#" in text:
             text = TAG.sub(r"\1", text[:-300] + _LAST_TAGS.sub("", text[-300:]))
         if len(text) < 12 and cue("group").fullmatch(bare_label(text)):

@@ -10,8 +10,8 @@ from assistant.text.prose import plain
 TAG = re.compile(r"(?:^|(?<=\s))#(?!\d+(?![\w/-]))([\w/-]+)")
 INLINE_FIELD = re.compile(r"[\[(]([\w -]{1,30})::\s*+((?:\[\[[^\[\]]*+\]\]|[^\[\]()])*+)[\])]")
 STRUCK = re.compile(r"~~((?:(?!~~).)++)~~")
-_ANY_MARKUP = re.compile(r"[\[<*_`=~$&\\:]")
-_RARE_MARKUP = re.compile(r"[<_~$&\\]|::|(?<!\*)\*(?!\*)|\[\^|\]\]\(")
+_ANY_MARKUP = re.compile(r"[\[<*_`=~&\\:]")
+_RARE_MARKUP = re.compile(r"[<_~&\\]|::|(?<!\*)\*(?!\*)|\[\^|\]\]\(")
 _CODE = re.compile(r"(?<!`)(`++[^`]++`++)")
 # Only tags that format, since `List<int>` and `<name>` are words.
 _FORMATTING = "a|b|i|u|s|p|em|strong|mark|span|font|div|center|small|big|su[bp]|ins|kbd|code|img|h[1-6]|details|summary"
@@ -44,6 +44,10 @@ def _formula(match: re.Match[str]) -> str:
     return match[0] if re.search(r"[\\{}]", text) else text
 
 
+def readable_formulas(text: str) -> str:
+    return _FORMULA.sub(_formula, text) if "$" in text else text
+
+
 def has_formula(text: str) -> bool:
     return "$" in text and bool(_FORMULA.search(text))
 
@@ -64,7 +68,7 @@ def _without_markup(text: str) -> str:
         text = unstruck(text) or STRUCK.sub("", text).replace("~~", "")
     if "::" in text:
         text = INLINE_FIELD.sub(r"\2", text)
-    text = _FORMULA.sub(_formula, _LINKED_WIKILINK.sub("", text))
+    text = _LINKED_WIKILINK.sub("", text)
     text = _ESCAPED.sub(r"\1", _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text)))
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 

@@ -31,7 +31,8 @@ _INTENTIONS = (
 def _is_remark(part: str, before: str) -> bool:
     """Whether words after a comma go on with those before it."""
     lone_word = part.isascii() and " " in before and (" " not in part or bool(re.match(r"\w+ (?:and|or) ", part)))
-    return lone_word or bool(cue("remark").search(part) or cue("opens_a_sentence").search(before))
+    goes_on = cue("remark").search(part) or cue("opens_a_sentence").search(before)
+    return lone_word or bool(goes_on)
 
 
 def comma_parts(text: str) -> list[str]:
@@ -64,7 +65,9 @@ def labelled_tasks(text: str, *, in_list: bool) -> list[TaskLine | None]:
     found = []
     for meaning, rest in worded_parts(text, in_list=in_list):
         is_plan = meaning in PLANS
-        for job in [""] if _VALUE.fullmatch(rest) else listed(rest, is_plan=is_plan):
+        # "Done: the report, but only half" must not be cut where that would finish the report.
+        is_one = meaning == "done" and cue("partly").search(rest)
+        for job in [""] if _VALUE.fullmatch(rest) else [rest] if is_one else listed(rest, is_plan=is_plan):
             if task := read_task(job, "open" if is_plan else meaning):
                 task.plan, task.marks = meaning if is_plan else "", task.marks | {"worded"}
             found.append(task)
