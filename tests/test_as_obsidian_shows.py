@@ -81,10 +81,13 @@ def test_a_board_gives_its_own_date_format():
             "一、今日完成情况\n- 博客：换了主题，发到线上了\n- 博客：想加个评论区\n- 论文：看了一半\n- 服务器挂了",
             [("done", "博客：换了主题，发到线上了")],
         ),
-        ("## Done today\n- Blog: moved it to the new host\n- Blog: could use comments", [("done", "Blog: moved it to the new host")]),
+        (
+            "## Done today\n- Blog: moved it to the new host\n- Blog: could use comments",
+            [("done", "Blog: moved it to the new host")],
+        ),
     ],
     ids=range(12),
-)  # fmt: skip
+)
 def test_lists_are_read_for_what_they_say(text, tasks):
     assert read(text) == tasks
 
@@ -135,14 +138,30 @@ def test_a_task_at_another_hour_is_the_same_task_and_a_new_done_date_is_new_work
 @pytest.mark.parametrize(
     ("sentence", "job"),
     [
-        *(("明天打算去图书馆还书。", "去图书馆还书"), ("墙刷好了，明天要装窗帘。", "装窗帘"), ("打算明天複習聽力", "複習聽力")),
-        *(("I'll ring the bank tomorrow.", "ring the bank"), ("Tomorrow morning, I need to fix the bike.", "fix the bike")),
+        *(
+            ("明天打算去图书馆还书。", "去图书馆还书"),
+            ("墙刷好了，明天要装窗帘。", "装窗帘"),
+            ("打算明天複習聽力", "複習聽力"),
+        ),
+        *(
+            ("I'll ring the bank tomorrow.", "ring the bank"),
+            ("Tomorrow morning, I need to fix the bike.", "fix the bike"),
+        ),
         *(("明天会下雨。", None), ("明天要下雨了。", None), ("明天是周五。", None), ("明天继续加油！", None)),
-        *(("明天要不要去？", None), ("他明天要出差。", None), ("明天不打算出门。", None), ("看了一半，明天继续。", None)),
-        *(("Tomorrow I will be thirty.", None), ("Tomorrow I will not drive.", None), ("She will call tomorrow.", None)),
+        *(
+            ("明天要不要去？", None),
+            ("他明天要出差。", None),
+            ("明天不打算出门。", None),
+            ("看了一半，明天继续。", None),
+        ),
+        *(
+            ("Tomorrow I will be thirty.", None),
+            ("Tomorrow I will not drive.", None),
+            ("She will call tomorrow.", None),
+        ),
         ("If it is dry, tomorrow I will mow.", None),
     ],
-)  # fmt: skip
+)
 def test_only_the_writers_own_plan_is_an_intention(sentence, job):
     assert [task.text for task in intentions(sentence)] == [job] * bool(job)
 

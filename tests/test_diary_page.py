@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from assistant.pages.live import todays_plan
+from assistant.planning.plan import plan_for_today
 from tests.test_written_that_day import commit, git
 
 DAY = "Daily/2026-03-10.md"
@@ -35,7 +35,7 @@ def shown(world, period="2026-03-10"):
 
 
 def plan(world):
-    return [entry.text for entry in todays_plan(world.home, None).entries]
+    return [entry.text for entry in plan_for_today(world.home).entries]
 
 
 def test_the_diary_comes_first_and_other_notes_only_by_name(world, lived, steward):
@@ -68,19 +68,31 @@ def test_a_model_gets_each_note_under_its_name_and_its_point_keeps_that_name(wor
             "| 亮点 | 1. 背完了一课<br>2. 擦了窗户 |\n| 不足 | 1. <br>2. |",
             ["第一次骑车过了江", "亮点：背完了一课；擦了窗户"],
         ),
-        ("| Went well | Went badly |\n|-|-|\n| The bread rose properly at last. | |", ["Went well: The bread rose properly at last."]),
-        ("| Date | Weather |\n|-|-|\n| Tue 21:00 | Leeds +4°C |\n\n| File | Day |\n|-|-|\n| [[a\\|b]] | March 9, 2026 |\n\nSlept in.", ["Slept in."]),
+        (
+            "| Went well | Went badly |\n|-|-|\n| The bread rose properly at last. | |",
+            ["Went well: The bread rose properly at last."],
+        ),
+        (
+            "| Date | Weather |\n|-|-|\n| Tue 21:00 | Leeds +4°C |\n\n| File | Day |\n|-|-|\n| [[a\\|b]] | March 9, 2026 |\n\nSlept in.",
+            ["Slept in."],
+        ),
         ('<font color="red">The volume is $\\pi r^2 h$, I think.</font>', ["The volume is π r² h, I think."]),
         ("Woke early. The sum is $\\sum_{i} x_i$ here.\n\n$$\nx = 1\n$$", ["Woke early."]),
         ("The film gets [score:: 3] stars from me.\nenergy:: 6", ["The film gets 3 stars from me."]),
         ("lesson:: I learn more with the radio off.", ["I learn more with the radio off."]),
-        ("#daily #log\ncreated: 2026-03-10 08:00\nLinks: [[2026-03-09]]\n\nA _very_ ~~bad~~ good swim #health", ["A very good swim"]),
+        (
+            "#daily #log\ncreated: 2026-03-10 08:00\nLinks: [[2026-03-09]]\n\nA _very_ ~~bad~~ good swim #health",
+            ["A very good swim"],
+        ),
         ("## Quote of the day\nI am the master of my fate.\n## Log\nMended the fence.", ["Mended the fence."]),
-        ("Mended the fence.\n\nMe: should I paint it?\nChatGPT: I think you must.\n- [ ] Buy paint\n\nLeft it bare.", ["Mended the fence.", "Left it bare."]),
+        (
+            "Mended the fence.\n\nMe: should I paint it?\nChatGPT: I think you must.\n- [ ] Buy paint\n\nLeft it bare.",
+            ["Mended the fence.", "Left it bare."],
+        ),
         ("- 今日工作总结：我觉得分页没有必要。\n- 爬虫：换了代理。", ["我觉得分页没有必要。", "爬虫：换了代理。"]),
     ],
     ids=range(14),
-)  # fmt: skip
+)
 def test_a_short_diary_is_shown_whole_and_its_markup_is_not(world, note, points):
     world.write(DAY, note)
     world.run()
@@ -192,9 +204,7 @@ def test_tomorrow_in_a_sentence_is_next_and_in_the_plan_but_never_a_failure(worl
 
 def test_a_copied_sentence_plans_no_second_tomorrow(world):
     for day in (8, 9, 10):
-        world.write(
-            f"Daily/2026-03-{day:02}.md", "Tomorrow I will take the old radio to the repair shop.\n- [x] Job {day}"
-        )
+        world.write(f"Daily/2026-03-{day:02}.md", "Tomorrow I will take the old radio to the repair shop.")
     assert [str(task.now.planned) for text, task in world.tasks().items() if "radio" in text] == ["2026-03-09"]
 
 
@@ -230,11 +240,11 @@ def test_a_day_is_counted_only_against_a_plan_that_was_its_whole_plan(world, bef
 
 
 @pytest.mark.parametrize("looked", [False, True])
-def test_the_stewards_plan_counts_only_if_the_user_saw_it(world, looked):
+def test_the_stewards_plan_counts_only_if_the_user_saw_it(world, steward, looked):
     world.write(DAY, "- [ ] Pay the gas")
     world.run()
     if looked:
-        plan(world)
+        steward("plan")
     world.write("Daily/2026-03-11.md", "- [x] Pay the gas")
     world.run()
     assert ("1 of 1 planned" in world.page("today")) == looked

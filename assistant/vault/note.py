@@ -7,7 +7,7 @@ from assistant.text.masking import mask
 from assistant.vault import blocks
 from assistant.vault.lines import NoteLine, ParsedNote, Reading, Unreadable
 from assistant.vault.moment import find_date
-from assistant.vault.properties import MOST_NESTING, Properties, read_properties
+from assistant.vault.properties import MOST_NESTING, SAVED_NOTE, Properties, read_properties
 from assistant.vault.reader import Reader
 
 __all__ = ["NoteLine", "ParsedNote", "Reading", "Unreadable", "read_note"]
@@ -49,9 +49,9 @@ def _in_iso(field: re.Match[str], form: str) -> str:
 
 
 def _is_someone_elses(path: str, properties: Properties) -> bool:
-    """Whether it is a web clipping or a saved chat with an AI."""
+    """Whether it is a web clipping or saved from a chat with an AI."""
     values = properties.values
     described = f"{path.rpartition('/')[0]} {values.get('tags', '')} {values.get('doc_type', '')}"
     source = str(values.get("source") or values.get("url") or "")
     is_named = cue("clipping").search(described) or cue("saved_chat").search(described)
-    return bool(is_named) or (source.startswith("http") and "author" in values)
+    return bool(is_named) or values.get("type") == SAVED_NOTE or (source.startswith("http") and "author" in values)
