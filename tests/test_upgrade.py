@@ -44,7 +44,7 @@ def test_the_commands_print_what_they_did(shown, steward):
     assert steward("run").code == 0
     assert [json.loads(line) for line in steward("export").out.splitlines()] == shown.pop("export")
     for command, printed in shown.items():
-        if command.startswith("show"):
+        if command.startswith("show 2026-03-09"):
             # The release listed an untouched box of another note as the day's unfinished work.
             printed["open"] = [task for task in printed["open"] if task["text"] != "买砂纸"]
         assert_holds(steward(*command.split()).json, printed)

@@ -17,6 +17,7 @@ from assistant.model.client import Model
 from assistant.planning.brain import brain
 from assistant.planning.plan import plan_of
 from assistant.planning.stage import opening
+from assistant.store import plans
 
 
 def _forget(chat: Chat, what: str) -> Events:
@@ -121,6 +122,7 @@ def converse(chat: Chat) -> None:
         threading.Thread(target=Model.load, daemon=True).start()
     except StewardError as error:
         tell(f"steward: {error} Until then, /plan, /tasks, /done and /search work.")
+    plans.mark_seen(home.db, home.today())
     show(opening(home, plan_of(home, home.today()), brain(home)))
     tell(home.say("chat_hint"))
     read_line = line_reader(chat)

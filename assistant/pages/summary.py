@@ -121,7 +121,7 @@ class SummaryPage:
             # What is meant for a later day was not left undone on this one.
             later = [e for e in carried if e.step.planned and e.step.planned > start and start not in e.task.deferrals]
             upcoming += [entry for entry in later if not entry.age]
-            carried = [entry for entry in carried if entry not in later]
+            carried = sorted((e for e in carried if e not in later), key=lambda entry: not entry.task.in_note)
             # The day's own list comes before what is carried, so that neither folds the other away.
             new, old = ([entry for entry in carried if bool(entry.age) == is_old] for is_old in (False, True))
             carried = [*new[:MOST_NEW], *old[:most], *new[MOST_NEW:], *old[most:]]

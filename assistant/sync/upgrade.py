@@ -66,7 +66,7 @@ def _mark(home: Home) -> None:
         # Chats and corrections are masked as they are read, so the hash that they had cannot be checked any more.
         if part.current or digest.part != "notes" or (page and page.added):
             carried.add(digest.id)
-    ids = {place: [task.id for task in tasks] for place, tasks in _by_first_line(home).items()}
+    ids = {place: " ".join(task.id for task in tasks) for place, tasks in _by_first_line(home).items()}
     with home.db.write():
         for digest in digests.in_order(home.db, by_models=True):
             digest.inputs = _CARRIED if digest.id in carried else []
@@ -78,11 +78,11 @@ def _keep_task_ids(home: Home) -> None:
     book, tasks = ledger(home), _by_first_line(home)
     with home.db.write():
         before, kept = state.get_json(home.db, "ids before upgrade"), state.get_json(home.db, "kept ids")
-        old_ids = {id for ids in before.values() for id in ids}
+        old_ids = {id for ids in before.values() for id in ids.split()}
         for place, ids in before.items():
             # A line that is now read as several tasks gives its id to the first.
             new = (task.seed for task in tasks.get(place, ()) if task.id not in old_ids)
-            kept |= zip(new, (id for id in ids if not book.with_id(id)), strict=False)
+            kept |= zip(new, (id for id in ids.split() if not book.with_id(id)), strict=False)
         state.put_json(home.db, "kept ids", kept)
         state.touch(home.db, "tasks", "record")
 

@@ -118,6 +118,6 @@ def review(home: Home, period: Period, until: date) -> Review:
     if _can_be_counted(found, meant, period):
         found.planned, found.planned_done = len(meant), sum(entry.step.status == "done" for entry in meant)
     found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}
-    found.open.sort(key=lambda e: (e.task not in found.stuck, e.step.day < start, not e.task.in_note, -e.age))
+    found.open.sort(key=lambda entry: (entry.task not in found.stuck, entry.step.day < start, -entry.age))
     found.done.sort(key=lambda entry: entry.closed or end)
     return found

@@ -154,7 +154,7 @@ class Reader:
 
     def look_down_the_list(self, row: int) -> None:
         """A list with strokes and no boxes is a to-do list, unless it weighs options."""
-        items = []
+        items: list[Shape] = []
         while (item := shape_of(self.line_at(row + len(items)))).marker:
             items.append(item)
         struck = [item.text for item in items if unstruck(item.body)]

@@ -62,7 +62,7 @@ def listed(text: str, *, is_plan: bool) -> list[str]:
 
 def labelled_tasks(text: str, *, in_list: bool) -> list[TaskLine | None]:
     """The tasks of a line that gives their status or their day in its own words. None stands for an empty one."""
-    found = []
+    found: list[TaskLine | None] = []
     for meaning, rest in worded_parts(text, in_list=in_list):
         is_plan = meaning in PLANS
         # "Done: the report, but only half" must not be cut where that would finish the report.
