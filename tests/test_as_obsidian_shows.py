@@ -48,7 +48,8 @@ def test_a_date_is_read_in_every_form(field, name):
 
 
 def test_a_wrapped_title_is_one_but_a_remark_or_a_childs_date_is_no_part_of_it():
-    text = "- [ ] Box the lamp and\n      post it 📅 2026-04-03\n- [ ] Pack\n  The tape is in the shed.\n\t- [ ] Maps 📅 2026-04-05"
+    text = "- [ ] Box the lamp and\n      post it 📅 2026-04-03\n"
+    text += "- [ ] Pack\n  The tape is in the shed.\n\t- [ ] Maps 📅 2026-04-05"
     assert [(task.text, [day.day for day in task.dates.values()]) for task in tasks_in(text)] == [
         ("Box the lamp and post it", [3]),
         ("Pack", []),
@@ -57,7 +58,8 @@ def test_a_wrapped_title_is_one_but_a_remark_or_a_childs_date_is_no_part_of_it()
 
 
 def test_a_board_gives_its_own_date_format():
-    board = '---\nkanban-plugin: board\n---\n- [ ] Logo @{03/04/2026}\n\n%% kanban:settings\n```\n{"date-format":"DD/MM/YYYY"}\n```\n%%'
+    board = "---\nkanban-plugin: board\n---\n- [ ] Logo @{03/04/2026}\n\n"
+    board += '%% kanban:settings\n```\n{"date-format":"DD/MM/YYYY"}\n```\n%%'
     assert tasks_in(board)[0].dates == {"due": date(2026, 4, 3)}
 
 
@@ -78,7 +80,8 @@ def test_a_board_gives_its_own_date_format():
         ("completed:: 2026-03-01", []),
         ("- 進行中：整理相簿\n## 明日計畫\n- 練習聽力", [("doing", "整理相簿"), ("plan_tomorrow", "練習聽力")]),
         (
-            "一、今日完成情况\n- 博客：换了主题，发到线上了\n- 博客：想加个评论区\n- 论文：看了一半\n- 服务器挂了",
+            "一、今日完成情况\n- 博客：换了主题，发到线上了\n- 博客：想加个评论区\n- 论文：看了一半\n- 服务器又出问题了\n"
+            "- 室友说他写完了",
             [("done", "博客：换了主题，发到线上了")],
         ),
         (

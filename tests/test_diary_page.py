@@ -22,6 +22,8 @@ def lived(world):
         for day, files in days.items():
             for path, text in ({f"Daily/2026-03-{day:02}.md": files} if isinstance(files, str) else files).items():
                 world.write(path, text + "\n")
+            # Git takes a file of the same size and time for unchanged.
+            world.later(seconds=1)
             commit(world, f"03-{day:02}", hour=12)
         world.run(since="2026-03-01")
 
@@ -73,7 +75,8 @@ def test_a_model_gets_each_note_under_its_name_and_its_point_keeps_that_name(wor
             ["Went well: The bread rose properly at last."],
         ),
         (
-            "| Date | Weather |\n|-|-|\n| Tue 21:00 | Leeds +4°C |\n\n| File | Day |\n|-|-|\n| [[a\\|b]] | March 9, 2026 |\n\nSlept in.",
+            "| Date | Weather |\n|-|-|\n| Tue 21:00 | Leeds +4°C |\n\n"
+            "| File | Day |\n|-|-|\n| [[a\\|b]] | March 9, 2026 |\n\nSlept in.",
             ["Slept in."],
         ),
         ('<font color="red">The volume is $\\pi r^2 h$, I think.</font>', ["The volume is π r² h, I think."]),
@@ -119,7 +122,8 @@ def test_a_templates_label_stays_out_of_a_quotation(world, server):
 def test_secrets_in_a_property_or_a_table_reach_no_page(world):
     world.write(
         DAY,
-        "---\npassword: the blue horse sings\n---\n| 密码 | 备注 |\n|-|-|\n| 青山绿水好地方 | 路由器上用的 |\n\nSlept in.",
+        "---\npassword: the blue horse sings\n---\n"
+        "| 密码 | 备注 |\n|-|-|\n| 青山绿水好地方 | 路由器上用的 |\n\nSlept in.",
     )
     world.run()
     assert shown(world) == {"Notes": ["Slept in."]}
@@ -169,7 +173,8 @@ def test_untouched_boxes_in_another_note_get_one_line_and_stay_out_of_the_plan(w
 
 
 def test_a_box_is_picked_up_by_starting_dating_mentioning_or_ticking_it(world, lived):
-    boxes = "- [/] Sand the door\n- [ ] Order glass 📅 2026-03-12\n- [ ] Clear the gutter\n- [ ] Oil the lock\n- [ ] Dig a pond"
+    boxes = "- [/] Sand the door\n- [ ] Order glass 📅 2026-03-12\n- [ ] Clear the gutter\n- [ ] Oil the lock"
+    boxes += "\n- [ ] Dig a pond"
     diary = "Must clear the gutter before it rains."
     lived({9: {"House.md": boxes}, 10: {DAY: diary, "House.md": boxes.replace("[ ] Oil", "[x] Oil")}})
     assert shown(world)["Done"] == ["Oil the lock"]
@@ -228,6 +233,7 @@ def test_a_weeks_goal_is_no_days_failure_and_its_tick_holds(world, heading):
         ("", "- [x] Pay the gas 📅 2026-03-10\n- [ ] Mop the floor", None),
         ("## Tomorrow\n- Pay the gas", "- [x] Pay the gas\n- [ ] Mop the floor", None),
         ("## Tomorrow\n- Pay the gas", "Got round to the gas bill.", None),
+        ("- [ ] Mop the floor\n## Tomorrow\n- Pay the gas", "- [x] Pay the gas\n- [ ] Mop the floor", None),
         ("Tomorrow I will pay the gas.", "- [x] Mop the floor", None),
         ("## Tomorrow\n- Pay the gas\n- Mop the floor", "- [x] Pay the gas\n- [ ] Mop the floor", "1 of 2 planned"),
     ],

@@ -12,7 +12,7 @@ from assistant.text.tokens import tokens
 
 # With the day's tasks, this much fits a phone screen or two.
 WHOLE_TOKENS, WHOLE_POINTS = 420, 14
-LONG_TOKENS, LONG_SENTENCES = 520, 10
+LONG_TOKENS, LONG_SENTENCES = 600, 10
 # Lines up to this long, under one label, share a point.
 FRAGMENT_TOKENS = 12
 LEAST_WORTH = 1.0
@@ -53,7 +53,12 @@ def _choose(items: Sequence[Item], weight: Callable[[str], float], longest: int)
     opens = [n == 0 or _line(item) != _line(items[n - 1]) for n, item in enumerate(items)]
     first_in_section = {item.label: n for n, item in reversed(list(enumerate(items))) if not item.under}
     scores = {
-        n: weight(item.text) + 0.8 * opens[n] + 2.0 * (first_in_section.get(item.label) == n) + 1.0 / (1 + n)
+        # Length that `weight` does not reward takes room from other points.
+        n: weight(item.text)
+        - max(_size(item, longest) - 40, 0) / 60
+        + 0.8 * opens[n]
+        + 1.5 * (first_in_section.get(item.label) == n)
+        + 1.0 / (1 + n)
         for n, item in enumerate(items)
     }
     pool = set(sorted(scores, key=lambda n: -scores[n])[: LONG_SENTENCES * 8])

@@ -119,7 +119,7 @@ class SummaryPage:
         most = MOST_OPEN[kind]
         if kind == "day":
             # What is meant for a later day was not left undone on this one.
-            later = [e for e in carried if e.step.planned and e.step.planned > start and start not in e.task.deferrals]
+            later = [e for e in carried if (e.step.planned or start) > start + DAY and start not in e.task.deferrals]
             upcoming += [entry for entry in later if not entry.age]
             carried = sorted((e for e in carried if e not in later), key=lambda entry: not entry.task.in_note)
             # The day's own list comes before what is carried, so that neither folds the other away.

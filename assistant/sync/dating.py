@@ -42,7 +42,9 @@ def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
 
 
 def _shown(line: NoteLine) -> str:
-    alike = len({(task.status, task.plan) for task in line.tasks}) == 1 and line.kind != "diary"
+    if not line.tasks or line.kind == "diary":
+        return line.text
+    alike = len({(task.status, task.plan) for task in line.tasks}) == 1
     return "；".join(task.text for task in line.tasks) if alike else line.text
 
 
@@ -77,7 +79,13 @@ class Dating:
         self.line_before = {line.key: line for line in self.old_lines}
         self.mention_before = {mention.key: mention for mention in self.old_mentions}
         keys = {key for _, key in self.keyed}
-        self.first_seen = notes.first_seen(db, keys | {self._open_key(x) for x in parsed.lines if x.tasks})
+        # For each line of tasks, the key that it had or would have while it was open.
+        self.open_keys = {
+            line.number: key if line.tasks[0].status == "open" else _key(line, dated=bool(note.day), status="open")
+            for line, key in self.keyed
+            if line.tasks
+        }
+        self.first_seen = notes.first_seen(db, keys | set(self.open_keys.values()))
         removed = [line for line in self.old_lines if line.key not in keys and line.number]
         # Each new line is compared with each removed one, so a wholesale rewrite gets fewer of them.
         most = MOST_COMPARISONS // max(len(keys - self.first_seen.keys()), 1)
@@ -128,11 +136,12 @@ class Dating:
         row, text = index.row_id(index.LINE, self.note.id, 0), " · ".join([title, *others])
         return [Line(row, fingerprint(title), self.note.day, False, "title", text, "", ""), *lines]
 
-    def _open_key(self, line: NoteLine) -> str:
-        return _key(line, dated=bool(self.note.day), status="open")
-
     def _date(self, line: NoteLine, key: str, day: str | None, *, came_with_note: bool) -> tuple[Line, list[Mention]]:
-        kind, tasks = line.kind, [(task, k) for task in line.tasks if (k := self._task_kind(task, day))]
+        row, kind = index.row_id(index.LINE, self.note.id, line.number), line.kind
+        if not line.tasks:
+            own = kind in _WRITING and not self._is_written_ahead(line, key, kind)
+            return Line(row, key, day, own, kind, line.text, line.section, line.heading, line.under), []
+        tasks = [(task, k) for task in line.tasks if (k := self._task_kind(task, day))]
         if kind in ("task", "habit"):
             # A line of finished and unfinished work is, as a whole, under way.
             kind = "text" if not tasks else tasks[0][1] if len({k for _, k in tasks}) == 1 else "doing"
@@ -141,7 +150,6 @@ class Dating:
             tasks = []
         own = kind in _WRITING or (bool(tasks) and (kind != "habit" or line.tasks[0].status == "done"))
         early = own and self._is_written_ahead(line, key, kind)
-        row = index.row_id(index.LINE, self.note.id, line.number)
         stored = Line(row, key, day, own and not early, kind, _shown(line), line.section, line.heading, line.under)
         marks = {"ahead"} if early else set() if day else {"undated"}
         for task, _ in tasks:
@@ -154,7 +162,8 @@ class Dating:
         if task.status == "open":
             return False
         is_begun = task.status == "doing" and "reference" not in task.marks
-        return is_begun or not came_with_note or self.note.role == "daily" or self._open_key(line) in self.first_seen
+        was_open = self.open_keys[line.number] in self.first_seen
+        return is_begun or was_open or not came_with_note or self.note.role == "daily"
 
     def _day(self, line: NoteLine, key: str) -> str | None:
         """None for text that was there before we looked."""
@@ -204,7 +213,7 @@ class Dating:
         day = written or (before.day if before else today.isoformat())
         if self._span and not written:
             day = self._span.nearest(date.fromisoformat(day)).isoformat()
-        opened = _iso(task.dates.get("opened")) or self.first_seen.get(self._open_key(line))
+        opened = _iso(task.dates.get("opened")) or self.first_seen.get(self.open_keys[line.number])
         if before and not self.note.day:
             opened = opened or before.opened or before.day
         ticked = None

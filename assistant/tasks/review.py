@@ -79,11 +79,13 @@ def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date
 
 
 def _can_be_counted(found: Review, meant: list[Entry], period: Period) -> bool:
-    """Not if nothing more was heard of the plan, nor if the day's own list had open work beside it."""
+    """Not if nothing more was heard of the plan, nor if the count would hide the rest of the user's own list."""
     if all(entry.step.intention and not entry.closed for entry in meant):
         return False
-    listed = (e for e in found.open if e.step.day == period.start and e.step.awaited_until <= period.end and not e.age)
-    return period.kind != "day" or all(entry in meant for entry in listed)
+    beside = [entry for entry in found.open if entry.step.day >= period.start and entry not in meant]
+    if all(entry.step.status == "done" for entry in meant):
+        return not beside
+    return period.kind != "day" or all(entry.age for entry in beside)
 
 
 def review(home: Home, period: Period, until: date) -> Review:

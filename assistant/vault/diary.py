@@ -101,7 +101,8 @@ class Diary:
                 name = parent.tasks[0].text if parent.tasks else parent.text.rstrip(":： ")
                 if parent.kind == "text" and shape_of(parent.raw).short:
                     parent.kind = "label"
-                is_name = parent.kind in ("label", "task", "habit") and not parent.raw.lstrip("> ").startswith("[!")
+                is_label = parent.kind == "label" and shape_of(parent.raw).short and "[!" not in parent.raw
+                is_name = is_label or bool(parent.tasks)
                 if line.kind == "text" and is_name and tokens(name) <= LONGEST_NAME_TOKENS:
                     line.under = "" if _only_says_write(name) or prose_kind(name, name) != "text" else name
             if shape and (shape.marker or line.kind == "label"):

@@ -28,6 +28,11 @@ class NoteLine:
     # The day that it is stamped with.
     day: date | None = None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lines cross a pipe in a first scan, and this form is several times quicker to send than the default."""
+        read = (self.number, self.raw, self.text, self.letters, self.kind, self.section, self.heading, self.tasks)
+        return NoteLine, (*read, self.under, self.day)
+
 
 @dataclass
 class ParsedNote:

@@ -55,7 +55,8 @@ def _is_label(shape: Shape) -> bool:
 
 def _wraps(line: str, below: str) -> bool:
     """Whether the next line only goes on with this one, as against explaining it or saying the next thing."""
-    if not below[:1].isspace() and not (len(line) >= 60 and "a" <= below[:1] <= "z"):
+    is_long = 60 <= len(line) <= 120 and line.isascii()
+    if not (is_long or (below[0].isspace() and "]" in line)) or below.lstrip()[:2] in ("- ", "* "):
         return False
     first, second = shape_of(line), shape_of(below)
     if second.marker or second.in_quote or not second.text or _HEADING.match(line):
@@ -64,9 +65,7 @@ def _wraps(line: str, below: str) -> bool:
         title = without_stamp(first.body[first.box.end() :])
         if not title or has_date_field(below) or _BREAKS_OFF.search(line):
             return True
-    return (
-        60 <= len(line) <= 120 and line[-1] not in ".!?:)" and line.isascii() and bool(_LOWER_CASE_WORDS.match(below))
-    )
+    return is_long and line[-1] not in ".!?:)" and bool(_LOWER_CASE_WORDS.match(below))
 
 
 class Reader:

@@ -143,6 +143,8 @@ def by_emoji(text: str, section: str) -> TaskLine | None:
 
 def bare_label(label: str) -> str:
     """Without its number, its emoji, or dates in brackets."""
+    if label.replace(" ", "").isalpha():
+        return fold(label).strip()
     return _AROUND_A_LABEL.sub("", fold(label)).strip(" -_")
 
 
@@ -153,6 +155,8 @@ def label_meaning(label: str) -> str:
     That is one of STATUSES, PLANS or GOALS, or "habit", "mood", "archive", "backlog", "report", "quoted" or "writing".
     """
     name = bare_label(label)
+    if len(name) > (45 if name.isascii() else 14):
+        return ""
     match = compiled(_LABEL).fullmatch(name)
     # The cue must be what the label names: "Daily habits" and "习惯打卡", but not "打卡功能" or "Mood detection".
     if not match and len(subject := compiled(_KIND_OF_LIST).sub("", name)) <= (24 if name.isascii() else 8):

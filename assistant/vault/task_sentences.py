@@ -78,8 +78,13 @@ def reports_done(text: str) -> bool:
     """Whether a sentence tells of finished work, with no wish, doubt or remainder in it."""
     project = _PROJECT.match(text)
     told = text[project.end() :] if project else text
-    doubts = (cue(name).search(told) for name in ("unfinished", "wish_or_doubt", "partly", "question"))
-    return bool(cue("did_it").search(told)) and not any(doubts)
+    if not (done := cue("did_it").search(told)) or any(
+        cue(n).search(told) for n in ("unfinished", "partly", "question")
+    ):
+        return False
+    # Later clauses may well weigh up the result.
+    clause_end = _COMMA.search(told, done.end())
+    return not cue("wish_or_doubt").search(told[: clause_end.start() if clause_end else None])
 
 
 class Intention(NamedTuple):
