@@ -70,13 +70,14 @@ class Replay:
         if _is_overtaken(task, decision):
             return
         task.places += [place] if place else []
-        task.last_seen = max(task.last_seen, day)
+        task.last_seen, task.in_prose = max(task.last_seen, day), False
         if action in ("done", "drop"):
             register.close(task, day, "done" if action == "done" else "dropped", place)
         elif action in ("add", "defer", "reopen"):
             self._schedule(task, day, decision)
         elif action in ("start", "stop"):
-            register.step(task, day, status="doing" if action == "start" else "open", intention=False, undated=False)
+            status = "doing" if action == "start" else "open"
+            register.step(task, day, status=status, intention=False, undated=False, backlog=False)
         elif action == "edit":
             self._edit(task, day, decision)
         elif action == "rename":
@@ -91,7 +92,7 @@ class Replay:
         now = task.now
         fields = {"due": decision.due or now.due, "planned": now.planned} | dict.fromkeys(decision.cleared)
         status = "open" if now.status == "dormant" else now.status
-        self.register.step(task, day, status=status, intention=False, undated=False, **fields)
+        self.register.step(task, day, status=status, intention=False, undated=False, backlog=False, **fields)
 
     def _schedule(self, task: Task, day: date, decision: Decision) -> None:
         action, until = decision.action, decision.until
@@ -107,6 +108,7 @@ class Replay:
             due=decision.due or task.now.due,
             intention=False,
             undated=False,
+            backlog=False,
         )
 
 
