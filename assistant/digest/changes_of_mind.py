@@ -57,6 +57,9 @@ def _statement(summaries: Summaries, point: Item) -> Item | None:
     best = max(found, key=lambda item: (item.quote == point.quote, len(terms & _terms(item.text))), default=None)
     if not best or is_question(simplified(best.text)) or is_someone_elses(best.text):
         return None
+    # Outside a diary, "I" may be a character or an author, unless the day's model took it for the user.
+    if best.note and point.kind not in _VIEWS:
+        return None
     return None if best.sources[0] in _deleted(summaries, best) else replace(best, kind=point.kind)
 
 

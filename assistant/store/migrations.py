@@ -112,6 +112,8 @@ STEPS: list[str] = [
         stamp TEXT NOT NULL, hash TEXT NOT NULL, missing_since TEXT
     ) WITHOUT ROWID;
     ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE line ADD COLUMN under TEXT NOT NULL DEFAULT '';
+    ALTER TABLE plan ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;
     CREATE TABLE change (
         id INTEGER PRIMARY KEY, earlier TEXT NOT NULL, earlier_day DATE NOT NULL, later TEXT NOT NULL,
         later_day DATE NOT NULL, seal TEXT NOT NULL
