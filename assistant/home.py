@@ -100,6 +100,10 @@ class Home:
         shown = {key: short_date(language, v) if isinstance(v, date) else v for key, v in values.items()}
         return say_in(language, phrase, **shown)
 
+    def dated(self, day: date) -> str:
+        """With its year, unless that is this one."""
+        return day.isoformat() if day.year != self.today().year else short_date(self.settings.language, day)
+
     def long_day(self, day: date) -> str:
         """With its weekday, and its year unless that is this one."""
         language = self.settings.language

@@ -12,7 +12,9 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
-from assistant.errors import StewardError
+from assistant.errors import StewardError, UsageError
+from assistant.text.language import say
+from assistant.text.weekdays import weekday_number
 
 PROVIDERS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("providers.toml").read_text("utf-8"))
 
@@ -31,6 +33,18 @@ def _on_the_clock(value: time) -> time:
 
 
 Clock = Annotated[time, AfterValidator(_on_the_clock)]
+
+
+def _weekdays(names: list[str]) -> list[str]:
+    try:
+        if len(set(map(weekday_number, names))) == 7:
+            raise UsageError(say("no_working_day"))
+    except UsageError as error:
+        raise ValueError(str(error)) from None
+    return names
+
+
+Weekdays = Annotated[list[str], AfterValidator(_weekdays)]
 
 
 class Section(BaseModel):
@@ -142,6 +156,10 @@ class Style(Section):
 class Plan(Section):
     morning: Clock = Field(default=time(8), description="When the daemon makes and sends the day's plan.")
     evening: Clock = Field(default=time(21), description="When it sends the evening check-in.")
+    rest_days: Weekdays = Field(default=[], description='Weekdays with no plan, such as ["sunday"] or ["周日"].')
+    auto_accept: bool = Field(
+        default=False, description="Make the changes that summaries propose without asking. `undo` reverses each."
+    )
     notify: list[str] = Field(
         default=[], repr=False, description="Apprise URLs to send both to. Empty: nothing is sent."
     )

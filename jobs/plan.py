@@ -1,9 +1,13 @@
 """The day's plan, and the pages that the user acts on."""
 
 from datetime import date
+from itertools import chain
 
 from assistant.home import Home
+from assistant.memory.briefing import briefing
 from assistant.pages import live
+from assistant.periods import DAY
+from assistant.planning.limits import rest
 from assistant.planning.plan import make_plan
 from assistant.store import plans, state
 from assistant.tasks.ledger import ledger
@@ -16,13 +20,16 @@ def build(work: Work) -> None:
     home, until, today = work.home, work.scope.until, work.home.today()
     if work.options.plan and (until == today or is_missing(home, until)):
         is_away = until < today and _is_planned_since(home, until)
-        if make_plan(home, None if work.holding or is_away else work.model):
+        if make_plan(home, None if work.holding or is_away else work.model, briefing):
             # These pages count what was planned.
             for period in (period for period in work.scope.periods if today in period and until == today):
                 work.publish(period)
     if _is_planned_since(home, today):
         days = (day for task in ledger(home).live for day in (task.now.due, task.now.planned) if day and day > today)
-        state.put(home.db, "next plan", min(days, default=""))
+        # The first day after a break gets its plan too, although the user has not been back yet.
+        resting = rest(home)
+        first = min(chain(days, (end + DAY for _, end in resting.breaks if end >= today)), default=None)
+        state.put(home.db, "next plan", resting.after(first - DAY, 1) if first else "")
     work.outcome.written += live.refresh(home, write=work.options.write)
 
 

@@ -19,6 +19,7 @@ from assistant.store import changes, digests, state, usage
 from assistant.store.database import Database
 from assistant.store.tables import EXTRACTIVE
 from assistant.sync.scan import scan
+from assistant.tasks import proposals
 from assistant.text.tokens import tokens
 
 from .scope import Scope
@@ -167,9 +168,11 @@ class Work:
         # A long day takes several calls, and those before the cap struck would be paid for again tomorrow.
         if self.options.write and spent + _likely_cost(part) > cap:
             raise over_cap(cap)
-        known = facts.reminders(home, " ".join(item.text for item in items)) if part.period.kind == "day" else None
+        text, is_day = " ".join(item.text for item in items), part.period.kind == "day"
+        known = facts.reminders(home, text) if is_day else None
+        tasks = proposals.offered_tasks(home, part.period.start, text) if is_day else None
         earlier = changes_of_mind.earlier_views(self.summaries, part.period, items) if part.name == "week" else ()
-        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known, earlier).condense(items)
+        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known, earlier, tasks).condense(items)
 
     def _succeeded(self, part: Part, found: Condensed) -> None:
         assert self.model
@@ -183,6 +186,7 @@ class Work:
             part.stored = digests.save(self.home.db, part.period, part.name, part.hash, found.points, self.model.name)
             part.stored.asked, part.stored.attempts, part.stored.inputs = self.home.now(), 0, part.inputs
             facts.save(self.home.db, found.facts)
+            proposals.save(self.home, part.period.start, found.proposals)
             state.report(self.home.db, _about(part), None)
         self._outages = 0
         self.outcome.summarised += 1

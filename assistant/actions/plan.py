@@ -2,8 +2,12 @@
 
 from assistant.actions.action import Result, action
 from assistant.actions.request import Request
+from assistant.memory.briefing import briefing
+from assistant.periods import DAY
 from assistant.planning.plan import make_plan, plan_for_today
+from assistant.planning.upcoming import DAYS, in_words, upcoming
 from assistant.store import plans
+from assistant.tasks.proposals import waiting
 from assistant.text.language import say
 
 _MARKS = {"open": "[ ]", "done": "[x]", "dropped": "[-]", "deferred": "[>]"}
@@ -13,7 +17,7 @@ _MARKS = {"open": "[ ]", "done": "[x]", "dropped": "[-]", "deferred": "[>]"}
 def plan(request: Request, again: bool = False) -> Result:
     """Today's plan, with a reason for each item. It is made if today has none yet, or if `again` is true."""
     home = request.home
-    make_plan(home, home.model("summary") if request.may_call_model else None, again=again)
+    make_plan(home, home.model("summary") if request.may_call_model else None, briefing, again=again)
     plans.mark_seen(home.db, home.today())
     found = plan_for_today(home)
     lines = [
@@ -21,4 +25,15 @@ def plan(request: Request, again: bool = False) -> Result:
         + say("aside", text=entry.reason + (f" · {entry.place}" if entry.place else ""))
         for entry in (*found.entries, *found.suggestions)
     ]
-    return Result("\n".join((lines or [say("today_empty")]) + [found.question] * bool(found.question)), found.as_json)
+    lines = (lines or [say("today_rest" if found.is_rest else "today_empty")]) + [found.question] * bool(found.question)
+    lines += (f" ?  {one.id:<5} {one.question(home)}" for one in waiting(home))
+    coming = upcoming(home, found.day)
+    for day, tasks in coming.items():
+        lines.append("\n" * (day == min(coming)) + home.long_day(day) + say("colon") + in_words(home, tasks))
+
+    def as_json() -> object:
+        days = (found.day + n * DAY for n in range(1, DAYS + 1))
+        ahead = [{"day": day, "items": [one.as_json() for one in coming.get(day, ())]} for day in days]
+        return found.as_json() | {"upcoming": ahead}
+
+    return Result("\n".join(lines), as_json)

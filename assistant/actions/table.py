@@ -1,8 +1,34 @@
 """Every action, in the order in which they stand in their files."""
 
-from assistant.actions import facts, plan, reading, saved_notes, task_changes, task_lists, undoing, usage
+from assistant.actions import (
+    draft,
+    facts,
+    goals,
+    limits,
+    plan,
+    proposals,
+    reading,
+    saved_notes,
+    task_changes,
+    task_lists,
+    undoing,
+    usage,
+)
 from assistant.actions.action import Action
 
 # Providers cache the start of a prompt, which is the list of tools, so this order must not vary.
-_SUBJECTS = (reading, task_lists, task_changes, saved_notes, facts, undoing, plan, usage)
+_SUBJECTS = (
+    reading,
+    task_lists,
+    task_changes,
+    saved_notes,
+    facts,
+    proposals,
+    limits,
+    undoing,
+    plan,
+    goals,
+    draft,
+    usage,
+)
 ACTIONS = [value for subject in _SUBJECTS for value in vars(subject).values() if isinstance(value, Action)]

@@ -1,78 +1,105 @@
 """Adding and changing tasks."""
 
-from collections.abc import Callable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable
 from datetime import date
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from assistant.actions.action import Result, action
+from assistant.actions.change import Change
 from assistant.actions.request import Request
 from assistant.errors import StewardError, UsageError
-from assistant.store.tables import Decision, Made
 from assistant.tasks import decisions
-from assistant.tasks.ledger import ledger
-from assistant.tasks.task import CLOSED, Task
+from assistant.tasks.task import CLOSED
 from assistant.text.dates import coming_day, due_day, find_dates
 from assistant.text.language import say
 
 TaskName = Annotated[str, Field(description="Its id, or words from its text.")]
 Day = Annotated[str, Field(description="2026-03-31, or the user's own words, such as next Wednesday or 下周三.")]
-# In place of a day, it takes the day away.
+Rule = Annotated[str, Field(description="Such as every Monday, every 3 days after done, or 每周一三五.")]
+Parent = Annotated[str, Field(description="The id or the text of the task that this is a step of.")]
+MOST_UNITS = 1_000_000
+Target = Annotated[int, Field(ge=0, le=MOST_UNITS, description="For work that is counted, such as 150 exercises.")]
+# In place of a day, a rule or a parent, it takes that away.
 NONE = "none"
 
 
-class _Change:
-    """The decisions that one action makes about one task, and their one receipt."""
-
-    def __init__(self, request: Request, task: Task | None = None) -> None:
-        self.request, self.id = request, task.id if task else ""
-        self.decisions: list[Decision] = []
-
-    @property
-    def task(self) -> Task:
-        task = self.request.book.with_id(self.id)
-        assert task
-        return task
-
-    def note(self, decision: Decision) -> "_Change":
-        self.decisions.append(decision)
-        self.request.decided(decision)
-        if not self.id and (task := self.request.book.find(decision.task, decision.text)):
-            self.id = task.id
-        return self
-
-    def decide(self, what: str, **fields: Any) -> "_Change":
-        request = self.request
-        return self.note(
-            decisions.decide(request.home, what, self.task, source=request.source, day=request.day, **fields)
-        )
-
-    def result(self, remarks: Sequence[str] = ()) -> Result:
-        home, last = self.request.home, self.decisions[-1]
-
-        def as_json() -> object:
-            task = ledger(home).find(self.id, last.new_text or last.text)
-            return task.as_json() if task else None
-
-        text = say("semicolon").join([*(decisions.describe(home, made) for made in self.decisions), *remarks])
-        made = [Made(kind="decision", key=str(decision.id)) for decision in self.decisions]
-        return Result(text, as_json, task=self.id, made=made)
-
-
 def _day(request: Request, text: str, read: Callable[[str, date], date] = coming_day) -> date | None:
-    return read(text, request.home.today()) if text and text.lower() != NONE else None
+    return read(text, request.home.today()) if text and not _is_none(text) else None
+
+
+def _is_none(text: str) -> bool:
+    return text.lower() == NONE
+
+
+def _rule(text: str) -> str:
+    from assistant.text.repeats import read_repeat  # Few commands need its grammar.
+
+    return str(read_repeat(text)) if text and not _is_none(text) else ""
 
 
 @action(writes=True, tool=True, slash="add")
-def add_task(request: Request, text: str, due: Day = "", planned: Day = "") -> Result:
-    """Add a task. due: deadline. planned: day to do it; today if no day is given."""
-    days: dict[str, Any] = {"due": _day(request, due, due_day), "until": _day(request, planned)}
-    added = decisions.add(request.home, text, source=request.source, day=request.day, book=request.book, **days)
-    return _Change(request).note(added).result()
+def add_task(
+    request: Request,
+    text: str,
+    due: Day = "",
+    planned: Day = "",
+    repeat: Rule = "",
+    parent: Parent = "",
+    goal: bool = False,
+    target: Target = 0,
+) -> Result:
+    """Add a task or goal. due: deadline. planned: day to do it. target: units to count.
+
+    With no day, it is planned for today, unless it is a goal or a step, or repeats.
+    """
+    above = request.book.named(parent) if parent and not _is_none(parent) else None
+    fields: dict[str, Any] = {
+        "due": _day(request, due, due_day),
+        "until": _day(request, planned),
+        "repeat": _rule(repeat),
+    }
+    fields |= {"goal": goal, "target": target or None, "cleared": ["planned"] * _is_none(planned)}
+    added = decisions.add(
+        request.home, text, source=request.source, day=request.day, book=request.book, parent=above, **fields
+    )
+    return Change(request).note(added).result()
 
 
-@action(writes=True, tool=True, slash="")
+def _edits(change: Change, typed: dict[str, str], goal: bool | None, target: int | None) -> dict[str, Any]:
+    """The fields of an edit, less those that would change nothing."""
+    request, task = change.request, change.task
+    had = {"due": task.now.due, "planned": task.now.planned, "repeat": task.repeat, "parent": task.parent}
+    cleared = [name for name, value in typed.items() if _is_none(value) and had[name]]
+    cleared += ["goal"] * (goal is False and task.goal) + ["target"] * (target == 0 and bool(task.target))
+    fields: dict[str, Any] = {"cleared": cleared, "goal": bool(goal and not task.goal)}
+    fields["target"] = target if target != task.target else None
+    if (rule := _rule(typed["repeat"])) != str(task.repeat):
+        fields["repeat"] = rule
+    if (due := _day(request, typed["due"], due_day)) != task.now.due or fields.get("repeat"):
+        fields["due"] = due
+    if typed["parent"] and not _is_none(typed["parent"]):
+        parent = request.book.named(typed["parent"])
+        decisions.check_parent(request.book, task, parent)
+        if parent is not request.book.register.parent_of(task):
+            fields |= {"parent_task": parent.id, "parent_text": parent.text}
+    return {name: value for name, value in fields.items() if value}
+
+
+def _count(change: Change, count: str) -> list[str]:
+    """Returns the new total, for the receipt."""
+    if not (number := re.fullmatch(r"([+-]?)\s*(\d{1,9})", unicodedata.normalize("NFKC", count))):
+        raise UsageError(say("not_a_count", text=count))
+    before = change.task.count
+    change.decide("count", **({"gain": int(number[1] + number[2])} if number[1] else {"count": int(number[2])}))
+    total = max(before + int(number[1] + number[2]), 0) if number[1] else int(number[2])
+    return [say("count_is", n=f"{total}/{change.task.target}" if change.task.target else total)]
+
+
+@action(writes=True, tool=True, slash="", hidden=["goal", "target"])
 def change_task(
     request: Request,
     task: TaskName,
@@ -80,39 +107,37 @@ def change_task(
     text: Annotated[str, Field(description="Its new wording.")] = "",
     due: Day = "",
     planned: Day = "",
+    repeat: Rule = "",
+    parent: Parent = "",
+    count: Annotated[str, Field(description="The total so far, or +N for N more.")] = "",
+    goal: bool | None = None,
+    target: Annotated[int, Field(ge=0, le=MOST_UNITS, description="0 takes it away.")] | None = None,
 ) -> Result:
-    """Change a task; give only what changes. To move it, set planned. "none" clears."""
-    change = _Change(request, request.book.named(task))
-    before, deadline, planned_day = change.task.now, _day(request, due, due_day), _day(request, planned)
-    cleared = [
-        name for name, day in (("due", due), ("planned", planned)) if day.lower() == NONE and getattr(before, name)
-    ]
+    """Give only what changes. To move a task, set planned. count: total or +N. "none" clears."""
+    change = Change(request, request.book.named(task))
+    before, planned_day = change.task.now, _day(request, planned)
+    edits = _edits(change, {"due": due, "planned": planned, "repeat": repeat, "parent": parent}, goal, target)
     if text and (title := decisions.read_title(text).text) != before.text:
         change.decide("rename", new_text=title)
     if status in ("open", "doing") and before.status in (*CLOSED, "dormant"):
         change.decide("reopen")
-    if cleared or deadline not in (None, before.due):
-        change.decide("edit", due=deadline, cleared=cleared)
+    if edits:
+        change.decide("edit", **edits)
     if planned_day not in (None, before.planned):
         change.decide("defer", until=planned_day)
+    remarks = _count(change, count) if count else []
     # Restating how it stands is no fault, as long as something else changes.
     if status and (status != change.task.status or not change.decisions):
         reopening = "stop" if change.task.status == "doing" else "reopen"
         change.decide({"done": "done", "dropped": "drop", "doing": "start", "open": reopening}[status])
     if not change.decisions:
-        asked = text or due or planned
+        asked = text or due or planned or repeat or parent or goal is not None or target is not None
         raise StewardError(say("as_asked", text=before.text)) if asked else UsageError(say("nothing_asked"))
-    return change.result(_overrun(change) if planned_day else ())
+    return change.result(remarks)
 
 
-def _overrun(change: _Change) -> list[str]:
-    """Moving a task does not move its deadline, which the user may not have in mind."""
-    now, home = change.task.now, change.request.home
-    return [say("still_due", date=home.long_day(now.due))] if now.due and now.planned and now.planned > now.due else []
-
-
-def _decide(request: Request, name: str, what: str, **fields: Any) -> _Change:
-    return _Change(request, request.book.named(name)).decide(what, **fields)
+def _decide(request: Request, name: str, what: str, **fields: Any) -> Change:
+    return Change(request, request.book.named(name)).decide(what, **fields)
 
 
 @action(writes=True)
@@ -125,8 +150,15 @@ def done(request: Request, task: TaskName) -> Result:
 def defer(request: Request, task: TaskName, day: Day = "") -> Result:
     """Move a task to a day, by default to tomorrow. The day may also follow the task's name."""
     task, day = (task, day) if day else _task_and_day(request, task.split())
-    change = _decide(request, task, "defer", until=coming_day(day or "tomorrow", request.home.today()))
-    return change.result(_overrun(change))
+    return _decide(request, task, "defer", until=coming_day(day or "tomorrow", request.home.today())).result()
+
+
+@action(writes=True)
+def count(request: Request, task: TaskName, number: str = "") -> Result:
+    """Say how many units are done. +N adds. The number may also follow the task's name."""
+    task, _, number = (task, "", number) if number else task.rpartition(" ")
+    change = Change(request, request.book.named(task or number))
+    return change.result(_count(change, number))
 
 
 def _task_and_day(request: Request, words: list[str]) -> tuple[str, str]:
@@ -142,6 +174,12 @@ def _task_and_day(request: Request, words: list[str]) -> tuple[str, str]:
 def drop(request: Request, task: TaskName) -> Result:
     """Give a task up."""
     return _decide(request, task, "drop").result()
+
+
+@action(writes=True)
+def reopen(request: Request, task: TaskName) -> Result:
+    """Make a finished, dropped or dormant task open again."""
+    return _decide(request, task, "reopen").result()
 
 
 @action(writes=True, slash="")

@@ -6,13 +6,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from assistant.actions import goals
 from assistant.actions.action import Result, action
 from assistant.actions.request import Request
 from assistant.home import Home
 from assistant.memory.today import described
+from assistant.planning.limits import rest
+from assistant.planning.spread import spread
 from assistant.tasks.task import LIVE, Task
 from assistant.text.columns import pad
-from assistant.text.language import say
+from assistant.text.language import chosen, say
 from assistant.text.tokens import tokens, within
 
 DONE_WITHIN_DAYS = 30
@@ -27,9 +30,19 @@ def _line(task: Task, today: date) -> str:
         age = say("listed_age", n=(today - task.first_day).days) if step.status in (*LIVE, "dormant") else ""
     details = [say("listed_due", day=step.due)] if step.due else []
     details += [say("listed_planned", day=step.planned)] if step.planned and step.planned >= today else []
+    details += [task.repeat.describe(chosen())] if task.repeat else []
+    details += [f"{task.count}/{task.target}"] if task.target else []
+    details += [say("step_of", text=task.parent[0])] if task.parent else []
     details += [str(step.place)] if step.place else []
-    status = say("listed_habit" if task.habit and step.status == "open" else f"listed_{step.status}")
+    kind = "habit" if task.habit else "goal" if task.goal else "open"
+    status = say(f"listed_{kind if step.status == 'open' else step.status}")
     return f"{task.id:<5} {pad(status, 7)} {pad(age, -5)}  {step.text}" + f"  ({', '.join(details)})" * bool(details)
+
+
+def _dated(home: Home, task: Task, day: date | None) -> str:
+    """A step may have only the day that spreading gives it."""
+    is_given = day and not (task.now.due or task.now.planned)
+    return described(home, task) + (f" {home.say('about', date=day)}" if is_given else "")
 
 
 def _listing(home: Home, found: Sequence[Task], for_model: str = "") -> Result:
@@ -46,21 +59,27 @@ def tasks(
 
 
 @action(tool=True, slash="tasks")
-def list_tasks(request: Request, which: Literal["open", "done", "upcoming"] = "open") -> Result:
-    """List tasks with their ids.
+def list_tasks(request: Request, which: Literal["open", "done", "upcoming", "goals"] = "open") -> Result:
+    """List tasks with ids.
 
-    `done` are those of the last 30 days, and `upcoming` those that have a day after today.
+    `done` are those finished or dropped in the last 30 days, and `upcoming` those that have a day after today.
     """
     home, book, today = request.home, request.book, request.home.today()
+    if which == "goals":
+        return goals.goals(request, {})
     if which == "done":
-        days = {t: day for t in book.dated if (day := t.done_day) and (today - day).days <= DONE_WITHIN_DAYS}
+        ended = {t: t.now.day if t.status == "dropped" else t.done_day for t in book.dated}
+        days = {task: day for task, day in ended.items() if day and (today - day).days <= DONE_WITHIN_DAYS}
     elif which == "upcoming":
-        ahead = {t: [day for day in (t.now.planned, t.now.due) if day and day > today] for t in book.live}
+        given = spread(book, rest(home), today)
+        ahead = {t: [day for day in (t.now.planned, t.now.due, given.get(t)) if day and day > today] for t in book.live}
         days = {task: min(coming) for task, coming in ahead.items() if coming}
     else:
         # A long list is cut for the model, so what the user has lately touched comes first.
         days = {task: date.min if task.now.undated else task.last_seen for task in book.live}
     found = sorted(days, key=days.__getitem__, reverse=which != "upcoming")
-    lines = within((described(home, task) for task in found[:200]), MOST_TOKENS, tokens)
+    lines = within(
+        (_dated(home, task, days[task] if which == "upcoming" else None) for task in found[:200]), MOST_TOKENS, tokens
+    )
     more = [say("more", n=len(found) - len(lines))] if len(lines) < len(found) else []
     return _listing(home, book.listed() if which == "open" else found, "\n".join(lines + more))

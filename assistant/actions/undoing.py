@@ -7,7 +7,8 @@ from assistant.actions.request import Request
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.pages import saved_notes
-from assistant.store import decisions, facts, receipts, topics
+from assistant.planning import limits
+from assistant.store import decisions, facts, proposals, receipts, topics
 from assistant.store.tables import Made, NoteToWrite, Receipt
 from assistant.tasks.decisions import describe
 from assistant.text.language import say
@@ -19,6 +20,10 @@ def _take_away(home: Home, made: Made) -> bool:
         decisions.remove(home.db, int(made.key))
     elif made.kind == "fact":
         facts.remove(home.db, int(made.key))
+    elif made.kind == "rejection":
+        proposals.answer(home.db, int(made.key))
+    elif made.kind == "limits":
+        limits.save(home, made.detail)
     elif made.kind == "topic":
         topics.rejoin(home.db, int(made.key), int(made.detail))
     elif home.db.get(NoteToWrite, made.key) or saved_notes.is_unedited(home, made.key, made.detail):

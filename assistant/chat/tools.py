@@ -3,6 +3,7 @@
 from functools import cache
 
 from assistant.actions.action import Action, Result, action
+from assistant.actions.facts import remember
 from assistant.actions.request import Request
 from assistant.actions.table import ACTIONS
 from assistant.errors import TryLater
@@ -18,7 +19,7 @@ from assistant.text.language import say
 
 @action(writes=True, tool=True, mcp=False, slash="")
 def new_topic(request: Request, title: str) -> Result:
-    """Only when the user turns to an unrelated subject."""
+    """Only when the user moves on to a new subject to stay."""
     home, turn = request.home, chats.as_now(request.home.db, request.messages)
     if not turn:
         raise TryLater(say("forgotten_meanwhile"))
@@ -30,7 +31,9 @@ def new_topic(request: Request, title: str) -> Result:
     return Result(say("new_topic"), dict, made=[Made(kind="topic", key=str(new), detail=str(old))])
 
 
-TOOLS: dict[str, Action] = {tool.name: tool for tool in (*ACTIONS, new_topic) if tool.tool}
+_OF_TABLE = [tool for tool in ACTIONS if tool.tool]
+_AT = _OF_TABLE.index(remember) + 1
+TOOLS: dict[str, Action] = {tool.name: tool for tool in (*_OF_TABLE[:_AT], new_topic, *_OF_TABLE[_AT:])}
 
 
 @cache

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from assistant.digest import proposing
 from assistant.digest.checks import FACT_KINDS, Checker, Claim, parse
 from assistant.digest.extractive import EXCERPT, TASK_KINDS, extract, weight
 from assistant.digest.material import Item, from_points, only_of_tasks
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
-from assistant.store.tables import Fact, Point
+from assistant.store.tables import Fact, Point, Proposal
 from assistant.text.tokens import batches, tokens
 
 # Output that fails the checks is asked for this many times in all.
@@ -24,6 +25,7 @@ class Condensed:
     facts: list[Fact] = field(default_factory=list)
     # The pairs of lines that the model takes for a change of mind.
     changes: list[tuple[Item, Item]] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
 
 
 def numbered(home: Home, items: Sequence[Item]) -> str:
@@ -50,6 +52,8 @@ class Condenser:
     known_facts: Sequence[str] | None = None
     # Views from before a week, which only a change of mind may cite.
     earlier: Sequence[Item] = ()
+    # Each with its id first. None when no proposals are wanted.
+    open_tasks: Sequence[str] | None = None
 
     def condense(self, items: Sequence[Item]) -> Condensed:
         """Raises ModelFailure, as "garbled" if nothing passed the checks."""
@@ -79,16 +83,19 @@ class Condenser:
             found.points += condensed.points
             found.facts += condensed.facts
             found.changes += condensed.changes
+            found.proposals += condensed.proposals
         points = [point for point in found.points if point.kind != "overview"] or found.points
         if sum(tokens(point.text) for point in points) * 3 > sum(tokens(item.text) for item in items) * 2:
             # It does not shrink, so another round would only cost more.
             return replace(found, points=self._trimmed(found.points))
         merged = from_points(points, dated=self.purpose in ("week", "month"))
         whole = self._within(merged, budget, None) if merged else Condensed()
-        return Condensed(whole.points, found.facts, found.changes + whole.changes)
+        return replace(found, points=whole.points, changes=found.changes + whole.changes)
 
     def _ask(self, items: Sequence[Item], known: Sequence[str] | None) -> Condensed:
-        values = {"purpose": self.purpose, "most": self.most, "known_facts": known}
+        values: dict[str, object] = {"purpose": self.purpose, "most": self.most, "known_facts": known}
+        # Only the user's own lines propose, and not the points that a long day's parts are merged from.
+        values["open_tasks"] = self.open_tasks if known is not None else None
         heading = self.home.say("earlier_views")
         earlier = [replace(item, label=heading, text=f"{item.day} {item.text}") for item in self.earlier]
         messages = self.home.prompts.ask("condense", numbered(self.home, [*items, *earlier]), **values)
@@ -103,7 +110,7 @@ class Condenser:
             found = self._checked(list(parse(reply)), items, wants_facts=known is not None)
             # When all its wording is in doubt for the second time, the sentences that it chose still stand.
             passed = [point for point in found.points if point.kind != EXCERPT or attempt == ATTEMPTS]
-            if passed or found.facts or found.changes or reply.strip("。. ").lower() == "none":
+            if passed or found.facts or found.changes or found.proposals or reply.strip("。. ").lower() == "none":
                 return replace(found, points=self._trimmed(self._filled(found.points, items)))
             why = ModelFailure("garbled", f"Nothing that {self.model.name} wrote passed the checks")
         raise why
@@ -114,6 +121,8 @@ class Condenser:
             cited = [n for n in claim.cited if 0 <= n < len(shown)]
             if claim.kind in FACT_KINDS:
                 found.facts += filter(None, [checker.fact(claim)] if wants_facts else [])
+            elif claim.kind in proposing.KINDS and self.open_tasks is not None and wants_facts:
+                found.proposals += filter(None, [proposing.proposal(claim, items, self.open_tasks, self.home.today())])
             elif claim.kind == "change" and self.purpose == "week":
                 found.changes += [(shown[cited[0]], shown[cited[1]])] if len(cited) == len(claim.cited) == 2 else []
             elif not cited or min(cited) < len(items):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.store import changes, digests, facts, notes, plans, receipts, state, typed_boxes
+from assistant.store import changes, digests, facts, notes, plans, proposals, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Line, Note
 from assistant.store.sources import row_of
@@ -15,6 +15,8 @@ def drop_unsourced(db: Database) -> None:
     """Facts and changes of mind go with the lines and the messages that they rest on."""
     facts.drop_unsourced(db)
     changes.drop_unsourced(db)
+    # An answered one is kept without its words, so that it is not proposed again.
+    proposals.drop_unsourced(db)
 
 
 def erase_note(db: Database, note: Note, *, keep_summaries: bool = False) -> None:
@@ -33,6 +35,9 @@ def erase_traces(db: Database, note: Note, lines: Sequence[Line], *, keep_summar
     state.put(db, "needs scrubbing", 1)
     state.touch(db, "exclusions")
     sources = {line.source for line in lines}
+    proposals.erase(db, lambda proposal: row_of(proposal.source) in sources)
+    # A model's suggestion may draw on any of the summaries that it was shown.
+    plans.erase_items(db, lambda item: item.kind == "suggestion")
     for digest in digests.covering(db, {date.fromisoformat(line.day) for line in lines if line.own and line.day}):
         if digest.part == "chats":
             continue
@@ -52,7 +57,7 @@ def _erase_wordings(db: Database, note: Note, keys: set[str]) -> None:
     plans.erase_items(db, lambda item: squeeze(item.title) in keys or item.source == f"p{note.path}")
     if not keys:
         return
+    proposals.erase(db, lambda proposal: squeeze(proposal.text) in keys)
     receipts.erase_texts(db, lambda text: any(map(squeeze(text).__contains__, keys)))
     for decision in db.every(Decision):
-        if decision.action != "add":
-            decision.erase_texts(lambda text: squeeze(text) in keys)
+        decision.erase_texts(lambda text: squeeze(text) in keys)

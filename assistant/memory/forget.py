@@ -11,7 +11,7 @@ from assistant.home import Home
 from assistant.memory import facts
 from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.memory.facts import Known
-from assistant.store import backups, chats, digests, notes, plans, receipts, state, typed_boxes
+from assistant.store import backups, chats, digests, notes, plans, proposals, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
@@ -99,7 +99,7 @@ def _decisions(home: Home, db: Database, found: Forgetting) -> list[Decision]:
     every = db.every(Decision)
 
     def task_of(decision: Decision) -> object:
-        return book.find(decision.task, decision.text) or decision.text
+        return book.of(decision) or decision.text
 
     def has_words(decision: Decision) -> bool:
         return found.holds(" ".join([*decision.texts, typed_boxes.get(db, squeeze(decision.text)).text]))
@@ -211,16 +211,20 @@ def _erase_from(db: Database, conversation: Conversation, messages: list[Message
 def _erase_tasks(db: Database, found: Forgetting, rows: set[str]) -> None:
     """A decision that stays loses an erased message as its source, and the words, since it names its task by id."""
     going, wordings = {decision.id for decision in found.decisions}, set()
+    going_texts = {decision.text for decision in found.decisions if decision.action == "add"}
     for decision in db.every(Decision):
         if decision.id in going:
             wordings.add(decision.new_text or decision.text)
             db.delete(decision)
         else:
             decision.source = "" if decision.source in rows else decision.source
-            decision.erase_texts(found.holds)
+            decision.erase_texts(lambda text: found.holds(text) or text in going_texts)
     for text in wordings:
         typed_boxes.put(db, squeeze(text), typed_boxes.TypedBox())
-    plans.erase_items(db, lambda item: item.title in wordings)
+    plans.erase_items(db, lambda item: item.title in wordings or item.kind == "suggestion")
+    proposals.erase(
+        db, lambda p: p.text in wordings or row_of(p.source) in rows or (not p.task and found.holds(p.text))
+    )
 
 
 def _erase_receipts(home: Home, found: Forgetting) -> None:

@@ -12,7 +12,7 @@ from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
 from assistant.memory.history import lead_ins
 from assistant.memory.recall import Hit, recall
-from assistant.memory.today import notes_today, task_lists
+from assistant.memory.today import goal_lines, notes_today, proposal_lines, task_lists
 from assistant.model.messages import ChatMessage, Tool, prompt_tokens, tool_tokens
 from assistant.planning.brain import as_text, brain
 from assistant.planning.plan import plan_for_today
@@ -34,7 +34,7 @@ RECALL_HEADING_TOKENS, RECALL_LABEL_TOKENS = 30, 14
 NEWEST_TURNS = 2
 SHORTEST_EXCERPT_TOKENS = 100
 _OLDER_PERIODS = ("last_week", "weekly_chat", "weekly_note", "three_days", "daily_chat", "daily_note")
-_EXTRAS = ("today_notes", "brain_passages", "topics", "question", "related_facts", "other_tasks")
+_EXTRAS = ("today_notes", "brain_passages", "topics", "question", "proposals", "related_facts", "goals", "other_tasks")
 _ESSENTIALS = ("attachment", "facts", "plan", "brain", "earlier_today")
 
 
@@ -110,10 +110,12 @@ class _Builder:
             "brain": as_text(known.standing()),
             "facts": _fact_lines(home, profile),
             **past_periods(home),
+            "goals": goal_lines(home, self.budget // 16),
             "earlier_today": self.sections["earlier_today"],
             "topics": "; ".join(titles),
             "plan": planned,
             "other_tasks": others,
+            "proposals": proposal_lines(home),
             # Once a conversation is under way, the question has been put.
             "question": plan.question if not any(t[0].day == plan.day for t in self.turns) else "",
             "today_notes": notes_today(home, min(self.budget // 16, 1000)),

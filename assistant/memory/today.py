@@ -5,15 +5,23 @@ from datetime import date
 from assistant.digest import material
 from assistant.digest.extractive import TASK_KINDS, weight
 from assistant.home import Home
+from assistant.periods import DAY
+from assistant.planning import limits
+from assistant.planning.goal_words import in_one_line
+from assistant.planning.pace import Forecast, forecasts
 from assistant.planning.plan import DayPlan
+from assistant.planning.spread import next_step
 from assistant.store import state
+from assistant.tasks.decisions import REVIVED_WITHIN
 from assistant.tasks.ledger import Ledger, ledger
+from assistant.tasks.proposals import waiting
 from assistant.tasks.task import CLOSED, LIVE, Task
 from assistant.text.terms import content_terms
 from assistant.text.tokens import clip, tokens, within
 
 MOST_TASKS, LEAST_OTHERS, MOST_CLOSED = 12, 6, 4
 MOST_NAMEABLE = 1000
+MOST_GOALS, MOST_PROPOSALS = 6, 6
 
 
 def described(home: Home, task: Task, status: str = "") -> str:
@@ -21,25 +29,44 @@ def described(home: Home, task: Task, status: str = "") -> str:
     details = [home.say(f"status_{status or step.status}")] if status != "deferred" else []
     if task.habit:
         details.append(home.say("reason_habit"))
-    elif task.done_day and task.done_day != today:
-        details.append(home.long_day(task.done_day))
+    elif step.status in CLOSED:
+        details += [home.long_day(task.done_day)] if task.done_day and task.done_day != today else []
     elif step.status in LIVE:
+        details += [home.say("is_goal")] if task.goal else []
+        details += [f"{task.count}/{task.target}"] if task.target else []
+        details += [task.repeat.describe(home.settings.language)] if task.repeat else []
+        details += [home.say("step_of", text=task.parent[0])] if task.parent else []
         details += [home.say("due", date=step.due)] if step.due else []
         if step.planned and step.planned > today:
             details.append(home.say("deferred" if task.deferrals else "scheduled", date=step.planned))
-        elif not (step.intention or step.undated or step.backlog) and today > task.first_day:
-            details.append(home.say("age", n=(today - task.first_day).days))
+        elif (
+            not (step.intention or step.undated or step.backlog or task.parent or task.goal or task.recurs)
+            and today > task.first_day
+        ):
+            details.append(home.say("open_for", n=(today - task.first_day).days))
     return f"- {task.id} {clip(task.text, 50)}" + home.say("aside", text=home.say("list").join(details))
 
 
 def _nameable(book: Ledger, today: date) -> dict[Task, set[str]]:
     """Each task that a message may be about, with its terms: a few closed today, then the most recently seen."""
-    closed = [task for task in book.dated if task.status in CLOSED and task.now.day == today]
+    closed = [task for task in book.dated if task.status in CLOSED and today - task.now.day <= REVIVED_WITHIN]
+    closed.sort(key=lambda task: task.now.day, reverse=True)
     unfinished = [task for task in book.tasks if task.status not in CLOSED]
     unfinished.sort(
         key=lambda task: (task.status in LIVE, not (task.now.undated or task.now.backlog), task.last_seen), reverse=True
     )
-    return {task: content_terms(task.text) for task in closed[-MOST_CLOSED:] + unfinished[:MOST_NAMEABLE]}
+    fresh = [task for task in closed if task.now.day == today][-MOST_CLOSED:]
+    return {task: content_terms(task.text) for task in (*fresh, *unfinished[:MOST_NAMEABLE], *closed[:MOST_NAMEABLE])}
+
+
+def _is_in_hand(book: Ledger, task: Task, today: date) -> bool:
+    """Whether to list it although the message does not name it. A goal's line has its next step."""
+    if task.status in CLOSED:
+        return task.now.day == today
+    is_far = task.goal or (
+        task.parent and book.goal_of(task) and (task.now.planned or task.now.due or date.max) > today + 2 * DAY
+    )
+    return not (task.habit or task.status == "dormant" or is_far)
 
 
 def task_lists(home: Home, plan: DayPlan | None, message: str, budget: int) -> tuple[str, str]:
@@ -51,11 +78,36 @@ def task_lists(home: Home, plan: DayPlan | None, message: str, budget: int) -> t
     terms = content_terms(message[:2000])
     nameable = home.derived("nameable tasks", book, lambda: _nameable(book, home.today()))
     shared = {task: len(own & terms) for task, own in nameable.items() if task not in entries}
-    # Habits and dormant tasks are not brought up. But whatever the message names comes first, so it can be closed.
-    others = [task for task in shared if shared[task] or not (task.habit or task.status == "dormant")]
-    listed = sorted(others, key=lambda task: -shared[task])[: max(MOST_TASKS - len(planned), LEAST_OTHERS)]
+    # Whatever the message names comes first, so that it can be closed or reopened.
+    others = [task for task in shared if shared[task] or _is_in_hand(book, task, home.today())]
+    others.sort(key=lambda task: (-shared[task], bool(shared[task]) and task.status in CLOSED))
+    listed = others[: max(MOST_TASKS - len(planned), LEAST_OTHERS)]
     rest = within((described(home, task) for task in listed), budget - sum(map(tokens, planned)), tokens)
+    if more := sum(task.status in LIVE for task in others[len(rest) :]):
+        rest.append(home.say("more", n=more))
     return "\n".join(planned), "\n".join(rest)
+
+
+def goal_line(home: Home, found: Forecast) -> str:
+    step = next_step(ledger(home), found.goal) if found.goal.status in LIVE else None
+    following = " " + home.say("goal_next", text=f"{step.id} {clip(step.text, 25)}") if step else ""
+    return f"- {found.goal.id} {in_one_line(home, found)}{following}"
+
+
+def goal_lines(home: Home, budget: int) -> str:
+    def read() -> str:
+        open_goals = [found for found in forecasts(home, home.today()) if found.goal.status in LIVE]
+        lines = within((goal_line(home, found) for found in open_goals[:MOST_GOALS]), budget, tokens)
+        return "\n".join(lines + [home.say("more", n=len(open_goals) - len(lines))] * (len(lines) < len(open_goals)))
+
+    return home.derived("goal lines", (ledger(home), state.get(home.db, limits.STATE), budget), read)
+
+
+def proposal_lines(home: Home) -> str:
+    found = waiting(home)[:MOST_PROPOSALS]
+    return "\n".join(
+        f"- {one.id} {one.question(home)} {home.say('quote', text=clip(one.proposal.quote, 40))}" for one in found
+    )
 
 
 def notes_today(home: Home, budget: int) -> str:

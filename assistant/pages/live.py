@@ -6,12 +6,13 @@ from assistant.digest.summaries import Summaries
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
-from assistant.pages import folder, saved_notes, ticks
+from assistant.pages import folder, goals, saved_notes, ticks
 from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
 from assistant.planning.plan import make_plan, plan_of
 from assistant.store import pages
+from assistant.tasks.ledger import ledger
 
 
 def refresh(home: Home, *, write: bool = True) -> list[str]:
@@ -23,6 +24,8 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
             saved_notes.write_waiting(home)
         if folder.absorb(home, ticks.PAGE, ticks.read_ticks) and write and (plan := plan_of(home)):
             written += [ticks.PAGE] * folder.write(home, today_draft(home, plan))
+        if write and (ledger(home).goals or goals.PAGE in pages.names(home.db)) and folder.absorb(home, goals.PAGE):
+            written += [goals.PAGE] * folder.write(home, goals.goals_draft(home))
         wanted = facts.all_facts(home) or facts.PAGE in pages.names(home.db)
         if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
             written += [facts.PAGE] * folder.write(home, facts_draft(home))
@@ -40,5 +43,5 @@ def refresh_if_possible(home: Home) -> None:
 
 def ensure_plan(home: Home) -> None:
     """See that today has its plan, without waiting for a model."""
-    if make_plan(home, None):
+    if make_plan(home):
         refresh_if_possible(home)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -13,6 +14,7 @@ from assistant.digest.summaries import Summaries, is_from_chat
 from assistant.digest.worked_on import WorkedOn, worked_on
 from assistant.pages.changes import change_line, replaced_mark
 from assistant.pages.chart import chart
+from assistant.pages.goals import moved_in
 from assistant.pages.page import Draft, Line, links, wikilink
 from assistant.periods import DAY, Period
 from assistant.store.sources import InChat, InNote, Place, places
@@ -97,7 +99,9 @@ class SummaryPage:
             page.paragraph(text, "overview")
         if outcome := self.outcome():
             page.paragraph(outcome, "outcome")
-        page.section(self.say("done"), self.tasks(found.done, MOST_DONE[kind]))
+        page.section(self.say("done"), self.tasks(self.done_once(), MOST_DONE[kind]))
+        if kind == "week":
+            page.section(self.say("goals_moved"), moved_in(self.home, self.period, self.until))
         self.add_unfinished()
         if found.habits:
             page.paragraph(self.habits(), "habits")
@@ -108,6 +112,15 @@ class SummaryPage:
         if navigation := self.navigation():
             page.paragraph(navigation, "navigation")
         return page
+
+    def done_once(self) -> list[Entry]:
+        """A recurring task gets one line, however many rounds of it were finished."""
+        rounds = Counter(entry.task for entry in self.review.done)
+        last = {entry.task: entry for entry in self.review.done}
+        times = (f" ×{rounds[task]}" * (rounds[task] > 1) for task in last)
+        return [
+            e._replace(step=e.step._replace(text=e.step.text + n)) for e, n in zip(last.values(), times, strict=True)
+        ]
 
     def add_unfinished(self) -> None:
         found, page, kind, start = self.review, self.page, self.period.kind, self.period.start

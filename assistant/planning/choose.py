@@ -1,84 +1,67 @@
-"""Picking the day's short list from the ledger. Code alone decides what is on it."""
+"""Ranking the tasks that could be on the day's plan. Code alone decides what is offered, and what must stay."""
 
 import statistics
 from collections import Counter
+from dataclasses import dataclass, field
 from datetime import date
 
 from assistant.home import Home
+from assistant.periods import DAY
+from assistant.planning import limits
 from assistant.planning.brain import Brain
+from assistant.planning.goal_words import name_of
+from assistant.planning.spread import next_step, open_steps, spread
 from assistant.store import notes
 from assistant.store.tables import PlanItem
 from assistant.tasks.ledger import Ledger
-from assistant.tasks.review import STUCK_DEFERRALS, is_stuck
-from assistant.tasks.task import Task
+from assistant.tasks.proposals import held_back
+from assistant.tasks.review import is_stuck
+from assistant.tasks.rounds import turn_of, turns_between
+from assistant.tasks.task import LIVE, Task
 from assistant.text.terms import squeeze
-from assistant.vault.brain import BrainLine
+from assistant.text.tokens import clip
 
 SHORTEST, USUAL, LONGEST = 2, 3, 6
-SOON_DAYS = 2
+SOON = 2 * DAY
 MENTIONED_WITHIN = 2
 MOST_CONSIDERED = 300
+# How many more than fit are offered to a model.
+SPARE = 5
 # Why a task is on the plan, the most pressing first.
-REASONS = [
-    "due",
-    "overdue",
-    "due_soon",
-    "brain",
-    "intended",
-    "intended_before",
-    "priority",
-    "doing",
-    "mentioned",
-    "recent",
-    "goal",
-    "undated",
-]
+REASONS = (
+    *("due", "due_in_rest", "step_today", "overdue", "first_step", "step_late", "due_soon", "brain", "intended"),
+    *("turn", "next_step", "intended_before", "priority", "doing", "mentioned", "recent", "goal_week", "goal_month"),
+    *("undated", "habit"),
+)
+_DUE = ("due", "due_in_rest")
 
 
-def length(book: Ledger, brain: Brain, today: date) -> int:
-    """One more than the user really finished on a typical recent day."""
+@dataclass
+class Choice:
+    """The candidates, the best first. The first `kept` of them stay, whatever a model prefers."""
+
+    candidates: list[PlanItem] = field(default_factory=list)
+    kept: int = 0
+    most: int = 0
+
+
+def length(home: Home, book: Ledger, brain: Brain, dated: int) -> int:
+    """One more than the user finished on a typical recent day, or as many steps as are `dated` today."""
+    if said := limits.tasks_per_day(home):
+        return said
     finished = Counter(t.done_day for t in book.dated if not t.habit and t.status == "done" and not t.now.backlog)
-    recent = [finished[day] for day in book.active_days if day < today][-7:]
+    finished.update(day for task in book.live if task.recurs for day in task.ticks)
+    recent = [finished[day] for day in book.active_days if day < home.today()][-7:]
     usual = round(statistics.fmean(recent)) + 1 if len(recent) >= 3 else USUAL
-    return min(max(usual, SHORTEST), LONGEST, brain.most_tasks or LONGEST)
+    return min(max(usual, SHORTEST, dated), LONGEST, brain.most_tasks or LONGEST)
 
 
-def _reason(brain: Brain, task: Task, today: date) -> tuple[str, date | None]:
-    """The first of REASONS that holds for a task, with its date."""
-    step = task.now
-    if step.due and (step.due - today).days <= SOON_DAYS and not (step.intention and step.due < today):
-        return "overdue" if step.due < today else "due" if step.due == today else "due_soon", step.due
-    if task.in_brain or brain.goal_of(task.text):
-        return "brain", None
-    if step.planned:
-        return "intended" if step.planned == today else "intended_before", step.planned
-    if task.priority:
-        return "priority", None
-    if step.status == "doing":
-        return "doing", None
-    if step.backlog or step.goal_for:
-        return "mentioned" if step.backlog else "goal", None
-    return "undated" if step.undated else "recent", task.first_day
-
-
-def _item(task: Task, reason: str, kind: str = "task") -> PlanItem:
+def as_item(task: Task, reason: str, kind: str = "task") -> PlanItem:
     return PlanItem(task=task.id, text=task.text, title=task.text, reason=reason, kind=kind)
 
 
-def suggestion(home: Home, text: str, goal: BrainLine) -> PlanItem:
-    return PlanItem(task="", text=text, reason=home.say("reason_suggested"), kind="suggestion", source=f"p{goal.path}")
-
-
-def _work(home: Home, brain: Brain, tasks: list[Task], most: int) -> list[PlanItem]:
-    """The most pressing of tasks that come newest first. What is due today may run over the length."""
-    today = home.today()
-    marked_first = sorted(tasks, key=lambda t: not (t.now.due or t.now.planned or t.in_brain or t.priority))
-    reasons = {task: _reason(brain, task, today) for task in marked_first[:MOST_CONSIDERED]}
-    ranked = sorted(reasons, key=lambda task: (REASONS.index(reasons[task][0]), task.now.planned != today))
-    due_today = sum(name == "due" for name, _ in reasons.values())
-    chosen = ranked[: max(most, min(due_today, 2 * LONGEST))]
-    names = {task: reasons[task][0] + f"_{task.now.goal_for}" * (reasons[task][0] == "goal") for task in chosen}
-    return [_item(task, home.say(f"reason_{names[task]}", date=reasons[task][1])) for task in chosen]
+def short_name(goal: Task) -> str:
+    return clip(name_of(goal), 14)
 
 
 def _picked_up(home: Home, book: Ledger) -> list[Task]:
@@ -90,36 +73,105 @@ def _picked_up(home: Home, book: Ledger) -> list[Task]:
         words = squeeze(task.text)
         return len(words) >= (8 if words.isascii() else 3) and words in diary
 
-    return [task for task in book.live if not task.now.backlog or is_mentioned(task)]
+    return [
+        task for task in book.live if not task.now.backlog or (task.parent and book.goal_of(task)) or is_mentioned(task)
+    ]
 
 
-def _question(home: Home, stuck: list[Task]) -> list[PlanItem]:
-    """One a day: about the task that was put off most, else the oldest."""
-    if not stuck:
-        return []
-    task = min(stuck, key=lambda task: (-len(task.deferrals), task.first_day))
-    if len(task.deferrals) >= STUCK_DEFERRALS:
-        question = home.say("question_deferred", text=task.text, n=len(task.deferrals))
-    else:
-        question = home.say("question_carried", text=task.text, n=(home.today() - task.open_since(home.today())).days)
-    return [_item(task, question, "question")]
+class _Reasons:
+    def __init__(self, home: Home, book: Ledger, brain: Brain) -> None:
+        self.home, self.book, self.brain, self.today = home, book, brain, home.today()
+        resting = limits.rest(home)
+        self.next_working_day = resting.after(self.today, 1)
+        days = spread(book, resting, self.today)
+        # For each goal, the soonest first, the steps whose turn has come.
+        self.turn_has_come: list[Task] = []
+        for goal in sorted((g for g in book.goals if g.status in LIVE), key=lambda goal: goal.now.due or date.max):
+            for n, step in enumerate(open_steps(book, goal)):
+                if (step.now.planned or days.get(step) or (date.max if n else self.today)) <= self.today:
+                    self.turn_has_come.append(next_step(book, step) or step)
+
+    def of(self, task: Task) -> tuple[str, date | None] | None:
+        """The first of REASONS that holds for a task, with its date. None if today is not its day."""
+        step, today = task.now, self.today
+        if task.habit:
+            return "habit", None
+        if task.recurs:
+            return self._of_round(task)
+        has_steps, goal = bool(open_steps(self.book, task)), self.book.goal_of(task) if task.parent else None
+        # Ticking a goal would close it, so it is its steps that are planned.
+        if task.goal and (has_steps or task.target or task.stated or not task.in_brain):
+            return ("due", today) if step.due == today and not has_steps else None
+        if step.due and today <= step.due < self.next_working_day:
+            return "due" if step.due == today else "due_in_rest", step.due
+        if goal and step.planned == today:
+            return "step_today", None
+        if step.due and step.due - today <= SOON and not (step.intention and step.due < today):
+            return "overdue" if step.due < today else "due_soon", step.due
+        if goal and step.planned:
+            return "step_late", step.planned
+        if goal and task in self.turn_has_come:
+            return "first_step" if task is self.turn_has_come[0] else "next_step", None
+        if (goal or has_steps) and not step.planned and step.status != "doing":
+            return None
+        return self._of_ordinary(task)
+
+    def _of_round(self, task: Task) -> tuple[str, date | None] | None:
+        """A routine takes its place among the other tasks. A rarer round, such as the rent, is a deadline."""
+        turn, today = turn_of(task), self.today
+        if not turn or turn >= self.next_working_day or today in task.ticks:
+            return None
+        assert task.repeat
+        is_routine = (task.repeat.next_after(turn, turn) or date.max) - turn <= 4 * DAY
+        if is_routine:
+            # A turn that was missed is not made up for. The next one is near.
+            is_today = turns_between(task, today, today) or task.now.planned == today
+            return ("turn", None) if is_today else None
+        if turn < today and not turns_between(task, today, today):
+            return "overdue", turn
+        return "due" if turn <= today else "due_in_rest", max(turn, today)
+
+    def _of_ordinary(self, task: Task) -> tuple[str, date | None]:
+        step = task.now
+        if task.in_brain or self.brain.goal_of(task.text):
+            return "brain", None
+        if step.planned:
+            return "intended" if step.planned == self.today else "intended_before", step.planned
+        if task.priority:
+            return "priority", None
+        if step.status == "doing":
+            return "doing", None
+        if step.backlog or step.goal_for:
+            return "mentioned" if step.backlog else f"goal_{step.goal_for}", None
+        return "undated" if step.undated else "recent", task.first_day
+
+    def in_words(self, task: Task, name: str, day: date | None) -> str:
+        home, goal = self.home, self.book.goal_of(task) if task.parent else None
+        rule = task.repeat.describe(home.settings.language) if task.repeat and not task.habit else ""
+        words = home.say(f"reason_{name}", date=day, goal=short_name(goal) if goal else "", rule=rule)
+        return home.say("list").join([words, rule]) if rule and name != "turn" else words
 
 
-def choose(home: Home, book: Ledger, brain: Brain, asked: set[Task]) -> list[PlanItem]:
-    """`asked` holds the tasks whose one question has been put already."""
-    today = home.today()
-    most = length(book, brain, today)
-    ready = [task for task in _picked_up(home, book) if (task.now.planned or today) <= today]
-    work = sorted((t for t in ready if not t.habit), key=lambda t: (t.first_day, bool(t.in_note)), reverse=True)
-    stuck = [task for task in work if is_stuck(book, task, today)]
+def choose(home: Home, book: Ledger, brain: Brain) -> Choice:
+    today, held, reasons = home.today(), held_back(home), _Reasons(home, book, brain)
+    ready = [t for t in _picked_up(home, book) if (t.now.planned or today) <= today]
+    ready = [task for task in ready if task not in held and not book.is_shelved(task)]
     # Long-carried work is almost never done for being listed again; it gets a question and the weekly review.
-    left_out = {task for task in stuck if task.now.planned != today and (task.now.due or date.max) > today}
-    items = _work(home, brain, [task for task in work if task not in left_out], most)
-
-    habits = sorted((t for t in ready if t.habit), key=lambda t: -sum((today - day).days <= 14 for day in t.ticks))
-    items += [_item(task, home.say("reason_habit")) for task in habits[: max(most - len(items), 0)]]
-    served = {brain.goal_of(item.text) for item in items}
-    idle = (goal for goal in brain.goals if goal not in served and not goal.line.tasks)
-    if len(items) < most and (goal := next((g for g in idle if not book.with_text(g.line.text)), None)):
-        items.append(suggestion(home, goal.line.text, goal))
-    return items + _question(home, [task for task in stuck if task not in asked])
+    ready = [
+        t for t in ready if not is_stuck(book, t, today) or t.now.planned == today or (t.now.due or date.max) <= today
+    ]
+    ready.sort(
+        key=lambda t: (t.habit and sum(today - day <= 14 * DAY for day in t.ticks), t.first_day, bool(t.in_note)),
+        reverse=True,
+    )
+    ready.sort(key=lambda t: not (t.now.due or t.now.planned or t.in_brain or t.priority or t.habit or t.parent))
+    marked = sum(bool(task.now.due or task.now.planned or task.parent) for task in ready)
+    why = {task: found for task in ready[: marked + MOST_CONSIDERED] if (found := reasons.of(task))}
+    order = {task: n for n, task in enumerate(reasons.turn_has_come)}
+    ranked = sorted(why, key=lambda task: (REASONS.index(why[task][0]), task.now.planned != today, order.get(task, 0)))
+    due = min(sum(why[task][0] in _DUE for task in ranked), 2 * LONGEST)
+    dated = due + sum(why[task][0] == "step_today" for task in ranked)
+    # Only what is due may run over the user's limit.
+    most = max(length(home, book, brain, dated), due)
+    candidates = [as_item(task, reasons.in_words(task, *why[task])) for task in ranked[: most + SPARE]]
+    return Choice(candidates, min(dated, most), most)

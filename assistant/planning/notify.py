@@ -45,7 +45,7 @@ def send_due(home: Home) -> None:
         if not settings.notify or not timedelta(0) <= home.now() - moment_of(home, clock) <= LATEST:
             continue
         plan = plan_of(home, today)
-        title, lines = write(home, plan) if plan else ("", [])
+        title, lines = write(home, plan) if plan and not plan.is_rest else ("", [])
         # Marked first: after a crash, none is better than two.
         if not any(lines) or not state.advance(home.db, f"{name} sent", today):
             continue

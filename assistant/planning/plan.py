@@ -1,7 +1,7 @@
 """The day's plan: made once, then shown with what has happened to it since."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -9,15 +9,20 @@ from datetime import date
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
-from assistant.periods import DAY
 from assistant.planning.brain import brain
-from assistant.planning.choose import choose
-from assistant.planning.phrase import phrase
-from assistant.store import decisions, notes, plans
-from assistant.store.sources import InNote, Place
-from assistant.store.tables import Decision, Plan
+from assistant.planning.choose import Choice, choose, short_name
+from assistant.planning.limits import rest
+from assistant.planning.model_choice import by_model, suggestion
+from assistant.planning.questions import question
+from assistant.store import decisions, plans
+from assistant.store.sources import Place
+from assistant.store.tables import Decision, Plan, PlanItem
 from assistant.tasks.ledger import Ledger, ledger
-from assistant.tasks.task import LIVE, Task
+from assistant.tasks.proposals import held_back
+from assistant.tasks.task import CLOSED, LIVE, Task
+
+# Given the candidates, it returns the items of the plan, or None to leave the choice to code.
+Chooser = Callable[[Choice], list[PlanItem] | None]
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Entry:
     status: str
     place: Place | None
     task: Task | None
+    # Of a suggestion: the task that it would be a step of.
+    parent: Task | None = None
 
     def as_json(self) -> dict[str, object]:
         sources = [self.place.as_json()] if self.place else []
@@ -42,6 +49,7 @@ class DayPlan:
     entries: list[Entry]
     suggestions: list[Entry]
     question: str
+    is_rest: bool = False
 
     @property
     def left(self) -> list[Entry]:
@@ -60,54 +68,97 @@ def is_suggestion_id(id: str) -> bool:
     return bool(re.fullmatch(r"s[0-9a-f]{6}", id))
 
 
-def _chosen(home: Home, *, again: bool = False) -> Plan | None:
+def _first_step(home: Home, book: Ledger, items: Sequence[PlanItem]) -> list[PlanItem]:
+    """For a goal that has no step to plan."""
+    served = {brain(home).goal_of(item.text) for item in items} if book.goals else set()
+    lines = {line.line.text for line in served if line}
+    for goal in book.goals:
+        is_idle = goal.status in LIVE and not (goal.target or book.measured_steps(goal) or goal.text in lines)
+        if is_idle and all(item.task != goal.id for item in items):
+            return [suggestion(home, home.say("one_step", text=short_name(goal)), goal)]
+    return []
+
+
+def _is_for(task: Task, day: date) -> bool:
+    return day in (task.now.due, task.now.planned) and (task.now.planned or day) <= day
+
+
+def _chosen(home: Home, chooser: Chooser | None = None, *, again: bool = False) -> Plan | None:
     """A new plan for today, unless there is one. A plan with no work in it does not stand in the way."""
     today = home.today()
     stored = None if again else home.db.get(Plan, today)
     if stored and any(item.kind in ("task", "removed") for item in stored.items):
         return None
-    book, earlier = ledger(home), plans.between(home.db, date.min, today - DAY)
-    questions = (item for plan in earlier for item in plan.items if item.kind == "question")
-    asked = {task for item in questions if (task := book.with_id(item.task) or book.with_text(item.title))}
-    items = choose(home, book, brain(home), asked)
-    return None if stored and not any(item.kind == "task" for item in items) else Plan(day=today, items=items)
+    if today in rest(home):
+        return None if stored else Plan(day=today)
+    book = ledger(home)
+    choice = choose(home, book, brain(home))
+    if stored and not choice.candidates:
+        return None
+    if not (items := chooser(choice) if chooser else None):
+        items = choice.candidates[: choice.most]
+        items += _first_step(home, book, items) if len(items) < choice.most else []
+    chosen = {item.task for item in items}
+    # So that they are not taken for tasks that got this day later, which join the plan.
+    passed = [
+        PlanItem(task=t.id, text="", reason="", kind="passed")
+        for t in book.live
+        if _is_for(t, today) and t.id not in chosen
+    ]
+    return Plan(day=today, items=[*items, *question(home, book), *passed])
 
 
-def make_plan(home: Home, model: Model | None, *, again: bool = False) -> bool:
-    """Make today's plan, and say so, unless there is one."""
+def make_plan(
+    home: Home, model: Model | None = None, briefing: Callable[[Home], str] = lambda home: "", *, again: bool = False
+) -> bool:
+    """Make today's plan, and say so, unless there is one. `briefing` tells a model of the last days."""
+
+    def chooser(choice: Choice) -> list[PlanItem] | None:
+        # The plan is good without it, and must not change later in the day.
+        with suppress(ModelFailure):
+            if model and (len(choice.candidates) > 1 or any(goal.status in LIVE for goal in ledger(home).goals)):
+                return by_model(home, model, choice, brain(home), briefing(home))
+        return None
+
     with home.lock("plan"):
-        if not (plan := _chosen(home, again=again)):
-            return False
-        if model:
-            # The plan is good without it, and must not change later in the day.
-            with suppress(ModelFailure):
-                plan.items = phrase(home, model, plan.items, brain(home))
-        plans.save(home.db, plan)
-        return True
+        if plan := _chosen(home, chooser, again=again):
+            plans.save(home.db, plan)
+        return plan is not None
 
 
-def _entry(task: Task, text: str, reason: str, day: date) -> Entry:
+def _entry(task: Task, reason: str, day: date) -> Entry:
     step = task.now
     status = "open" if step.status in (*LIVE, "dormant") else step.status
-    if task.habit and status != "dropped":
+    if (task.habit or task.recurs) and status != "dropped":
         status = "done" if day in task.ticks else "open"
     if status == "open" and step.planned and step.planned > day and any(moved >= day for moved in task.deferrals):
         status = "deferred"
-    return Entry(task.id, text, reason, status, step.place, task)
+    return Entry(task.id, task.text, reason, status, step.place, task)
 
 
-def _wanted_on(plan: Plan, decided: Sequence[Decision], book: Ledger) -> list[Task]:
-    """What the user added to a day, or moved to it, after its plan was made."""
-    removed = {item.task: int(item.source) for item in plan.items if item.kind == "removed"}
-    return [
-        task
-        for decision in decided
-        if decision.action in ("add", "defer", "reopen")
-        # A box typed into the page stays there, whatever its date.
-        and ((decision.until or decision.due or plan.day) <= plan.day or decision.source.startswith("p"))
-        and (task := book.find(decision.task, decision.text))
-        and decision.id > removed.get(task.id, 0)
-    ]
+def _is_put_on(decision: Decision, task: Task, day: date) -> bool:
+    if decision.action not in ("add", "defer", "reopen"):
+        return False
+    if decision.source.startswith("p"):
+        return True  # A box typed into the page stays there, whatever its date.
+    if given := decision.until or decision.due:
+        return given <= day
+    return decision.action == "reopen" or not (task.goal or decision.parent_task or decision.cleared)
+
+
+def _joining(home: Home, plan: Plan, decided: Sequence[Decision], book: Ledger) -> Iterator[tuple[Task, str]]:
+    """What was added to a day, moved to it or became due on it after its plan was made, with the reason."""
+    day, removed = plan.day, {item.task: int(item.source) for item in plan.items if item.kind == "removed"}
+    for decision in decided:
+        if (task := book.of(decision)) and _is_put_on(decision, task, day) and decision.id > removed.get(task.id, 0):
+            yield task, home.say("reason_added")
+    if day in rest(home):
+        return
+    left_out = {book.with_id(item.task) for item in plan.items if item.kind in ("removed", "passed")}
+    for task in (*book.live, *book.closed_on(day)):
+        was_for_it = _is_for(task, day) or any(done.day == day == done.turn for done in task.rounds)
+        if was_for_it and task not in left_out and not (task.habit or task.goal or book.is_shelved(task)):
+            yield task, home.say("reason_due" if task.now.due == day or task.recurs else "reason_intended")
 
 
 def plan_of(home: Home, day: date | None = None) -> DayPlan | None:
@@ -121,25 +172,37 @@ def plan_for_today(home: Home) -> DayPlan:
     return _as_it_stands(home, home.db.get(Plan, home.today()) or _chosen(home) or Plan(day=home.today()))
 
 
+def _is_set_aside(entry: Entry, decided: Sequence[Decision], day: date) -> bool:
+    """Whether the user has taken its day away, or has given it a later deadline in place of today's."""
+    edits = (decision for decision in decided if decision.action == "edit" and decision.task == entry.id)
+    lost_day = any("planned" in edit.cleared or (edit.due or day) > day for edit in edits)
+    return lost_day and entry.task is not None and not _is_for(entry.task, day)
+
+
 def _as_it_stands(home: Home, plan: Plan) -> DayPlan:
-    decided = decisions.on_day(home.db, plan.day)
-    paths = (item.source[1:] for item in plan.items if item.kind == "suggestion")
-    goal_notes = {path for path in paths if notes.is_read(home.db, path)}
-    book = ledger(home)
-    answered = {book.with_id(decision.task) for decision in decided}
+    book, day, decided = ledger(home), plan.day, decisions.on_day(home.db, plan.day)
+    answered, is_rest = {book.with_id(decision.task) for decision in decided}, day in rest(home)
     entries: dict[Task, Entry] = {}
-    suggestions, question = [], ""
+    suggestions, asked = [], ""
     for item in plan.standing:
-        task = book.find(item.task, item.title) if item.title else None
-        if item.kind == "suggestion" and item.source[1:] in goal_notes and not book.with_text(item.text):
-            place = InNote(item.source[1:], None)
-            suggestions.append(Entry(item.id, item.text, item.reason, "open", place, None))
-        elif task and item.kind == "task":
-            # The model's wording stands only as long as the user's own does.
-            text = item.text if task.text == item.title else task.text
-            entries.setdefault(task, _entry(task, text, item.reason, plan.day))
-        elif task and item.kind == "question" and task.status in LIVE and task not in answered:
-            question = item.reason
-    for task in _wanted_on(plan, decided, book):
-        entries.setdefault(task, _entry(task, task.text, home.say("reason_added"), plan.day))
-    return DayPlan(plan.day, list(entries.values()), suggestions, question)
+        if not item.title or not (task := book.find(item.task or item.parent, item.title)):
+            continue
+        if item.kind == "task" and not (is_rest and task.status in LIVE and day not in task.ticks):
+            entries.setdefault(task, _entry(task, item.reason, day))
+        elif task.status not in LIVE or is_rest:
+            continue
+        elif item.kind == "suggestion":
+            known = book.with_text(item.text)
+            if not known or (known.status in CLOSED and known.now.day < day):
+                suggestions.append(Entry(item.id, item.text, item.reason, "open", task.now.place, None, task))
+        elif item.kind == "question" and task not in answered:
+            asked = item.reason
+    for task, reason in _joining(home, plan, decided, book):
+        entries.setdefault(task, _entry(task, reason, day))
+    held = held_back(home)
+    shown = [
+        entry
+        for task, entry in entries.items()
+        if entry.status != "open" or not (task in held or book.is_shelved(task) or _is_set_aside(entry, decided, day))
+    ]
+    return DayPlan(day, shown, suggestions, asked, is_rest)

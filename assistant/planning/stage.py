@@ -7,6 +7,9 @@ from assistant.periods import DAY
 from assistant.planning.brain import Brain
 from assistant.planning.plan import DayPlan
 from assistant.tasks.ledger import ledger
+from assistant.tasks.proposals import waiting
+
+MOST_ASKED = 3
 
 
 def moment_of(home: Home, clock: time) -> datetime:
@@ -26,10 +29,13 @@ def stage(home: Home, plan: DayPlan | None, brain: Brain) -> str:
 
 def opening(home: Home, plan: DayPlan | None, brain: Brain) -> str:
     now = stage(home, plan, brain)
+    if plan and plan.is_rest and not plan.left:
+        return home.say("today_rest")
     if not plan or now in ("clarify", "plan"):
         line = home.say(f"opening_{now}")
     elif now == "review":
         line = home.say("opening_review", planned=len(plan.entries), done=plan.finished)
     else:
         line = home.say("opening_carry_out", n=len(plan.left), text=plan.left[0].text, reason=plan.left[0].reason)
-    return f"{line}\n{plan.question}" if plan and plan.question else line
+    proposed = [one.question(home) for one in waiting(home)[:MOST_ASKED]]
+    return "\n".join(filter(None, [line, plan.question if plan else "", *proposed]))

@@ -65,7 +65,7 @@ class Mention(NamedTuple):
     parent: str
     status: str
     # Space-separated: habit, intention, worded, emoji, priority, recurring, deferred, undated, ahead,
-    # backlog, reference, prose, goals_week, goals_month.
+    # backlog, reference, prose, goals_week, goals_month, and in the Brain: goal, stated (without a box).
     marks: str
     section: str
     heading: str
@@ -77,6 +77,8 @@ class Mention(NamedTuple):
     closed: str | None
     due: str | None
     planned: str | None
+    # Its rule, as `Repeat` stores it.
+    repeat: str = ""
 
 
 class MentionDays(NamedTuple):
@@ -312,3 +314,17 @@ def readable_paths(db: Database) -> dict[int, str]:
 def diaries_of(db: Database, day: date) -> list[str]:
     query = "SELECT path FROM note WHERE role = 'daily' AND day = ? AND missing_since IS NULL"
     return [path for (path,) in db.sql(query, day.isoformat())]
+
+
+_IN_DIARIES = "FROM mention m JOIN note n ON n.id = note_id WHERE n.role = 'daily' AND missing_since IS NULL"
+
+
+def latest_in_diaries(db: Database, limit: int) -> list[tuple[Mention, str]]:
+    """The newest task lines of daily notes, other than plans and habits, each with its note's path."""
+    query = f"SELECT m.*, n.path {_IN_DIARIES} AND marks NOT LIKE '%intention%' AND marks NOT LIKE '%habit%'"
+    return [(Mention(*row[1:-1]), row[-1]) for row in db.sql(f"{query} ORDER BY m.day DESC LIMIT ?", limit)]
+
+
+def in_diary_of(db: Database, day: date) -> set[tuple[str, str]]:
+    """The key and the status of each task in a day's daily note."""
+    return set(db.sql(f"SELECT key, status {_IN_DIARIES} AND m.day = ?", day.isoformat()))

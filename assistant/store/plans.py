@@ -51,3 +51,8 @@ def put_back(db: Database, day: date, ids: Collection[str]) -> None:
 def erase_items(db: Database, goes: Callable[[PlanItem], bool]) -> None:
     for plan in db.every(Plan):
         plan.items = [item for item in plan.items if not goes(item)]
+
+
+def taken_off(db: Database, day: date) -> set[str]:
+    plan = db.get(Plan, day)
+    return {item.task for item in plan.items if item.kind == "removed"} if plan else set()

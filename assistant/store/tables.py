@@ -28,11 +28,14 @@ class PlanItem(BaseModel, frozen=True):
     task: str
     text: str
     reason: str
-    # "task", "suggestion", "question", or "removed", which says that the user took the item with this id off the plan.
+    # "task", "suggestion" or "question"; "removed", which says that the user took the item with this id off the plan;
+    # or "passed", for a task that had this day and did not fit.
     kind: str = "task"
     source: str = ""
     # The task's own text, by which it is found again if its id changes.
     title: str = ""
+    # Of a suggestion: the id of the task that it is a step of, whose text is then the title.
+    parent: str = ""
 
     @property
     def id(self) -> str:
@@ -61,10 +64,10 @@ class Addition(BaseModel, frozen=True):
 class Made(BaseModel, frozen=True):
     """Something that an action stored, and that undoing it takes away."""
 
-    kind: Literal["decision", "fact", "note", "topic"]
+    kind: Literal["decision", "fact", "note", "topic", "rejection", "limits"]
     # The row's id, or the note's path.
     key: str
-    # Of a note, its hash as saved. Of a topic, the id of the one before it.
+    # Of a note, its hash as saved. Of a topic, the id of the one before it. Of limits, the old ones.
     detail: str = ""
 
 
@@ -137,6 +140,19 @@ class Decision(SQLModel, table=True):
     ticks_seen: int | None = None
     # Of an edit: the fields that it empties, such as "due".
     cleared: list[str] = _json(list[str])
+    # Of an addition or an edit: the fields that it sets.
+    parent_task: str = ""
+    parent_text: str = ""
+    goal: bool = False
+    repeat: str = ""
+    target: int | None = None
+    # Of an addition: whether it is a small step that the plan suggested.
+    suggested: bool = False
+    # Of a count: the new total, or what was gained.
+    count: int | None = None
+    gain: int | None = None
+    # Of a tick of a recurring task: the turn that it is for, if the ticked line said so.
+    turn: date | None = None
     source: str = ""
 
     @property
@@ -145,8 +161,33 @@ class Decision(SQLModel, table=True):
 
     def erase_texts(self, goes: Callable[[str], bool]) -> None:
         """It still names its tasks by their ids, so it holds again if their lines come back."""
-        self.text, self.merged_text = ("" if goes(text) else text for text in (self.text, self.merged_text))
+        self.merged_text, self.parent_text = (
+            "" if goes(text) else text for text in (self.merged_text, self.parent_text)
+        )
+        # The text of an addition is the task itself.
+        self.text = "" if goes(self.text) and self.action != "add" else self.text
         self.wordings = self.wordings if self.text else []
+
+
+class Proposal(SQLModel, table=True):
+    """A change to a task that a summary read in the user's prose. It changes nothing until it is accepted."""
+
+    id: int = _row_id()
+    # "done", "dropped", "moved", "count" or "todo".
+    action: str
+    task: str = ""
+    # The task's text at the time, or that of the new one.
+    text: str
+    until: date | None = None
+    gain: int | None = None
+    # The user's sentence, its source, and the day that it was written on.
+    quote: str
+    source: str
+    day: date
+    made: date
+    rejected: bool = False
+    # The decision that accepting it made. Undoing that makes it wait again.
+    decision: int | None = None
 
 
 class Receipt(SQLModel, table=True):

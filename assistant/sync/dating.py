@@ -10,7 +10,7 @@ from assistant.store.database import Database
 from assistant.store.notes import Line, Mention, MentionDays, Note
 from assistant.sync.timing import Sighting
 from assistant.tasks.task import LIVE
-from assistant.text.dates import deadline
+from assistant.text.dates import deadline, goal_day, without_deadline
 from assistant.text.fingerprint import fingerprint
 from assistant.text.masking import mask
 from assistant.text.terms import dice, squeeze
@@ -34,7 +34,7 @@ def _iso(day: date | None) -> str | None:
 
 def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
     """Names a line by its words, wherever it stands."""
-    if not line.tasks or line.kind == "diary":
+    if not line.tasks or line.kind in _WRITING:
         return fingerprint(line.letters)
     # Two projects may each have a "write tests"; in daily notes it is one task, carried.
     section = "" if dated else line.section
@@ -42,10 +42,17 @@ def _key(line: NoteLine, *, dated: bool, status: str = "") -> str:
 
 
 def _shown(line: NoteLine) -> str:
-    if not line.tasks or line.kind == "diary":
+    if not line.tasks or line.kind in _WRITING:
         return line.text
     alike = len({(task.status, task.plan) for task in line.tasks}) == 1
     return "；".join(task.text for task in line.tasks) if alike else line.text
+
+
+def _task_key(task: TaskLine) -> str:
+    """A goal stays the same goal when its date is changed."""
+    if "goal" not in task.marks:
+        return squeeze(task.text)
+    return squeeze(without_deadline(task.text)) or squeeze(task.text)
 
 
 def has_new_text(db: Database, parsed: ParsedNote) -> bool:
@@ -206,7 +213,7 @@ class Dating:
         return bool(before and is_same and not before.own) or day > self.seen.calendar_day.isoformat()
 
     def _mention(self, line: NoteLine, task: TaskLine, marks: set[str], written: str | None) -> Mention:
-        key, today, planned = squeeze(task.text), self.seen.day, self._planned(task.plan, written)
+        key, today, planned = _task_key(task), self.seen.day, self._planned(task.plan, written)
         before: Mention | MentionDays | None = self.mention_before.get(key) or self.mention_at.get(line.number)
         before = before or (self.kept_days.get(fingerprint(key)) if self.kept_days else None)
         # With no known day, a task dates from the period that its note is named for, or from when we met it.
@@ -222,7 +229,10 @@ class Dating:
         if written and "deferred" in task.marks:
             planned = date.fromisoformat(written) + DAY
         due = task.dates.get("due")
-        if not due and task.status in LIVE and "habit" not in marks:
+        if "goal" in task.marks:
+            # A new wording, such as "by March" for "by February", is read from the day on which it was written.
+            due = due or goal_day(task.text, date.fromisoformat(day))
+        elif not due and task.status in LIVE and "habit" not in marks and not task.repeat:
             # From the day it was first written, or "by Friday" would move on each week that it is copied.
             due = deadline(task.text, date.fromisoformat(opened or day), known=bool(written))
         return Mention(
@@ -241,6 +251,7 @@ class Dating:
             closed=_iso(task.dates.get("closed")),
             due=_iso(due),
             planned=_iso(task.dates.get("planned") or planned),
+            repeat=task.repeat,
         )
 
     def _cleared(self, mentions: list[Mention]) -> list[Mention]:

@@ -13,12 +13,13 @@ from assistant.sync.changed_notes import is_redated
 from assistant.sync.dating import Dating, has_new_text
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
+from assistant.vault.brain_tasks import find_goals_and_routines
 from assistant.vault.days import SYNC_COPY
 from assistant.vault.files import OutOfReach, read_text
 from assistant.vault.kinds import Kinds
 from assistant.vault.note import ParsedNote, Unreadable, read_note
 from assistant.vault.read_ahead import Read
-from assistant.vault.survey import Survey
+from assistant.vault.survey import Survey, brain_places
 
 # How far ahead a name with no year may lie: beside last year's notes, and otherwise.
 DAYS_AHEAD_AT_FIRST = (1, 14)
@@ -71,6 +72,8 @@ class Intake:
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
         is_daily = role == "daily" or (role == "dated" and self.found.days.dated[path].remark == SYNC_COPY)
         self._kinds.settle(parsed, path, date.fromisoformat(day) if day else None, daily=is_daily)
+        if not day and path.startswith(brain_places(self.found.exclusions.settings)):
+            find_goals_and_routines(parsed, path)
         dating = Dating(db, note, parsed, seen, old)
         erase_traces(db, note, dating.now_hidden, keep_summaries=self.is_upgrade)
         self.days_edited |= dating.record()

@@ -69,7 +69,7 @@ def _update(home: Home, progress: Progress) -> Survey:
     old_rules = state.get(home.db, "reading rules")
     last_scan, last_commit = float(state.get(home.db, "scanned at") or 0), state.get(home.db, "scanned commit")
     found, is_upgrade = _survey(home, known, before), upgrade.is_due(home)
-    rules = fingerprint(found.reading, found.exclusions.patterns)
+    rules = fingerprint(found.reading, found.exclusions.patterns, home.settings.vault.brain)
     new_rules = rules != old_rules or is_upgrade
     changes = find_changes(found, known, everything=new_rules)
     now_excluded = exclusions.fingerprints(found, before, home.today(), missing.kept_from(home))

@@ -7,7 +7,7 @@ from datetime import date
 
 from assistant.store.notes import Mention
 from assistant.store.tables import Decision
-from assistant.tasks.mentions import Sighted
+from assistant.tasks.sighted import Sighted
 from assistant.text.terms import squeeze
 
 TICKS, WITHIN_DAYS = 3, 14
@@ -56,7 +56,12 @@ def _guessed(in_daily_notes: Sequence[Mention]) -> set[str]:
 def find_habits(sighted: Sequence[Sighted], decisions: Sequence[Decision]) -> dict[str, str]:
     """Each wording of a habit, with the key that the habit is kept under. The user's word beats any guess."""
     keys = _guessed([seen.mention for seen in sighted if seen.daily and not seen.goal_for])
-    habits = {key: key for key in keys | {seen.mention.key for seen in sighted if seen.has("habit")}}
+    # Ticking a recurring task in the diary does not make it a habit.
+    keys -= {seen.mention.key for seen in sighted if seen.mention.repeat and not seen.has("habit")}
+    ruled = {squeeze(decision.text) for decision in decisions if decision.repeat}
+    habits = {
+        key: key for key in keys | {seen.mention.key for seen in sighted if seen.has("habit")} if key not in ruled
+    }
     for decision in decisions:
         if wordings := [squeeze(text) for text in decision.wordings]:
             habits = {key: kept for key, kept in habits.items() if key not in wordings}

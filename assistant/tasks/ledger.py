@@ -1,29 +1,30 @@
 """The ledger: every task, as a pure function of the mentions in notes and the user's decisions."""
 
+import math
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property
 from itertools import pairwise
 
 from assistant.errors import StewardError
 from assistant.home import Home
-from assistant.store import chats, decisions, notes, state
+from assistant.store import chats, decisions, notes, proposals, state
 from assistant.store.database import Database
 from assistant.store.sources import InNote, resolve
-from assistant.store.tables import Decision
+from assistant.store.tables import Decision, Proposal
 from assistant.tasks.habits import find_habits
-from assistant.tasks.mentions import Sighted
 from assistant.tasks.register import Register
 from assistant.tasks.replay import Decided, Replay
+from assistant.tasks.sighted import Sighted
 from assistant.tasks.task import CLOSED, LIVE, Task
 from assistant.text.language import say
 from assistant.text.terms import squeeze
 from assistant.text.tokens import clip
-from assistant.vault.survey import brain_folder
+from assistant.vault.survey import brain_places
 
 # From Friday to Monday. A longer gap between active days is time off.
 LONGEST_PAUSE_DAYS = 3
@@ -37,6 +38,8 @@ class Ledger:
     replay: Replay
     # Days on which the user wrote, said or decided anything.
     active_days: list[date]
+    # Those that have been neither answered nor ignored for too long.
+    proposals: list[Proposal]
 
     @property
     def register(self) -> Register:
@@ -45,7 +48,7 @@ class Ledger:
     def with_one_more(self, decision: Decision, today: date) -> "Ledger":
         """Spares a replay. It uses up this ledger, so it is only for one from `replayed`, which nobody else holds."""
         self.replay.play_one_more(today, Decided(decision, None))
-        return Ledger(self.replay, self.active_days)
+        return Ledger(self.replay, self.active_days, self.proposals)
 
     @cached_property
     def tasks(self) -> list[Task]:
@@ -68,10 +71,74 @@ class Ledger:
                 found[path].append(task)
         return found
 
+    @cached_property
+    def goals(self) -> list[Task]:
+        return [task for task in self.tasks if task.goal and task.status != "dropped"]
+
+    @cached_property
+    def _steps(self) -> dict[Task | None, list[Task]]:
+        found = defaultdict(list)
+        for task in self.tasks:
+            if task.parent:
+                found[self.register.parent_of(task)].append(task)
+        return dict(found)
+
+    def has_steps(self, task: Task) -> bool:
+        return task in self._steps
+
+    def steps_of(self, task: Task) -> list[Task]:
+        """In the order of their lines in the task's note, then in the order in which they were added."""
+        if not self.has_steps(task):
+            return []
+        note = next((place.path for place in task.places[::-1] if isinstance(place, InNote)), "")
+
+        def line(step: Task) -> float:
+            lines = (place.line for place in step.places[::-1] if isinstance(place, InNote) and place.path == note)
+            return next(lines, None) or math.inf
+
+        return sorted(self._steps[task], key=line)
+
+    def measured_steps(self, task: Task) -> list[Task]:
+        """Those that say how far it has come."""
+        steps = (step for step in self.steps_of(task) if step.status != "dropped")
+        return [step for step in steps if not (step.recurs or step.habit or step.suggested)]
+
+    def has_only_finished_steps(self, task: Task) -> bool:
+        if task.status not in LIVE or task.recurs:
+            return False
+        if task.target:
+            return task.count >= task.target
+        return bool(steps := self.measured_steps(task)) and all(step.status == "done" for step in steps)
+
+    def goal_of(self, task: Task) -> Task | None:
+        """The nearest open goal that it is a step of."""
+        return next((above for above in self.register.ancestors(task) if above.goal and above.status in LIVE), None)
+
+    def is_shelved(self, task: Task) -> bool:
+        """Whether it is a step of a goal that is over, or of anything that was given up."""
+        ancestors = self.register.ancestors(task) if task.parent else ()
+        return any(above.status == "dropped" or (above.goal and above.status == "done") for above in ancestors)
+
+    def of(self, decision: Decision) -> Task | None:
+        """The task that a decision is about."""
+        added = self.register.added.get(decision.id)
+        return self.with_id(added.id) if added else self.find(decision.task, decision.text)
+
     def listed(self, *, everything: bool = False) -> list[Task]:
         """Oldest first, with habits at the end."""
         shown = (task for task in self.tasks if everything or task in self.register.live)
         return sorted(shown, key=lambda task: (task.habit, task.first_day))
+
+    @cached_property
+    def _closed(self) -> dict[date, list[Task]]:
+        found = defaultdict(list)
+        for task in self.tasks:
+            if task.status in CLOSED:
+                found[task.now.day].append(task)
+        return dict(found)
+
+    def closed_on(self, day: date) -> list[Task]:
+        return self._closed.get(day, [])
 
     def with_id(self, id: str) -> Task | None:
         return self.register.by_id.get(id)
@@ -141,19 +208,34 @@ def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
     ]
     sighted: dict[date, list[Sighted]] = defaultdict(list)
     for seen in every:
+        # A goal whose line was edited has been there since its first wording, for its steps to belong to.
+        if seen.is_goal and (opened := seen.mention.opened):
+            first = seen.mention._replace(day=opened, opened=None, status="open", marks=f"{seen.mention.marks} undated")
+            sighted[date.fromisoformat(opened)].append(replace(seen, mention=first))
         sighted[date.fromisoformat(seen.mention.day)].append(seen)
     ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
     replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids")), active, today)
-    for day in sorted({*sighted, *decided, *ticked_late, today}):
+    waiting, lapsed = [], defaultdict(list)
+    for proposal in proposals.unanswered(db):
+        if not (lapse := proposals.lapses_on(proposal, active)) or lapse > today:
+            waiting.append(proposal)
+        elif proposal.action in CLOSED:
+            lapsed[lapse].append(proposal)
+    for day in sorted({*sighted, *decided, *ticked_late, *lapsed, today}):
         replay.play(day, sighted.get(day, ()), decided.get(day, ()))
-    return Ledger(replay, active)
+        for proposal in lapsed.get(day, ()):
+            replay.let_go(day, proposal)
+    register = replay.register
+    for task in register.tasks.values():
+        if task.parent:
+            parent = register.parent_of(task) or register.find(*task.parent)
+            task.parent = (parent.id, parent.text) if parent and parent is not task else None
+    return Ledger(replay, active, waiting)
 
 
 def replayed(home: Home) -> Ledger:
-    vault = home.settings.vault
-    places = [brain_folder(vault), *(name.strip("/").removesuffix(".md") for name in vault.brain)]
     with home.db.read():
-        return _build(home.db, tuple(place + end for place in places for end in ("/", ".md")), home.today())
+        return _build(home.db, brain_places(home.settings.vault), home.today())
 
 
 def ledger(home: Home) -> Ledger:

@@ -2,62 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from assistant.periods import Period
 from assistant.store.notes import Mention
-from assistant.store.sources import InNote
+from assistant.tasks import rounds
 from assistant.tasks.dormancy import CarryOver
 from assistant.tasks.register import Register
+from assistant.tasks.sighted import Sighted, as_day
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
 from assistant.tasks.wording import is_part, one_clear_match
+from assistant.text.dates import without_deadline
+from assistant.text.repeats.repeat import Repeat
 from assistant.text.terms import squeeze
 
 REWORDED_WITHIN_DAYS = 30
-
-
-def _day(text: str | None) -> date | None:
-    return date.fromisoformat(text) if text else None
-
-
-@dataclass(slots=True)
-class Sighted:
-    """A mention, and what kind of note it is in."""
-
-    mention: Mention
-    place: InNote
-    daily: bool
-    in_brain: bool
-    # Whether the user kept a diary at the time. If not, their other notes are where they list their work.
-    beside_a_diary: bool = True
-
-    def has(self, mark: str) -> bool:
-        return mark in self.mention.marks
-
-    @property
-    def is_backlog(self) -> bool:
-        return self.has("backlog") and not self.in_brain and (self.beside_a_diary or self.has("reference"))
-
-    @property
-    def goal_for(self) -> str:
-        return "week" if self.has("goals_week") else "month" if self.has("goals_month") else ""
-
-    @property
-    def key(self) -> str:
-        """A very short text needs its parent to say what it is, and each round of a recurring task is its own."""
-        mention = self.mention
-        short = len(mention.key) <= (7 if mention.key.isascii() else 3)
-        key = f"{squeeze(mention.parent)}/{mention.key}" if short and mention.parent else mention.key
-        return f"{key}@{mention.due or mention.planned}" if self.has("recurring") else key
-
-    def closed_later(self, day: date, today: date) -> date | None:
-        """The day of a tick that was added, or dated, after the line's own day."""
-        mention = self.mention
-        if mention.status not in CLOSED:
-            return None
-        later = min(max(_day(mention.ticked) or day, _day(mention.closed) or day), today)
-        return later if later > day else None
 
 
 class Mentions:
@@ -65,6 +24,11 @@ class Mentions:
         self.register, self.today = register, today
         self.carry_over = CarryOver(register)
         self._late_ticks: dict[date, list[tuple[Task, Sighted]]] = defaultdict(list)
+        # By note and text: the task of each line, and the tasks that are nested under a line not yet met.
+        self._in_note: dict[tuple[int, str], Task] = {}
+        self._nested: dict[tuple[int, str], list[Task]] = defaultdict(list)
+        self._rounds_named: set[str] = set()
+        self._seen_open: set[Task] = set()
 
     def play(self, day: date, sighted: Sequence[Sighted]) -> None:
         register = self.register
@@ -79,19 +43,42 @@ class Mentions:
             task = self._task_of(seen, day, status, named)
             named.add(task)
             self._take(task, seen, day, status)
+            self._nest(task, seen.mention)
             if later:
                 self._late_ticks[later].append((task, seen))
-            if seen.daily and not seen.has("intention") and not task.habit:
+            if seen.daily and not seen.has("intention") and not task.habit and not task.recurs:
                 task.in_note, task.closed_in_note = day, status in CLOSED
                 in_note.append(task)
         self.carry_over.next_note(day, in_note)
         for task, seen in self._late_ticks.pop(day, ()):
             self._tick_late(register.by_id[task.id], seen, day)
 
+    def _nest(self, task: Task, mention: Mention) -> None:
+        register, own = self.register, (mention.note_id, mention.text)
+        self._in_note[own] = task
+        for child in self._nested.pop(own, ()):
+            register.set_parent(register.by_id[child.id], task)
+        if mention.parent and (parent := self._in_note.get((mention.note_id, mention.parent))):
+            register.set_parent(task, register.by_id[parent.id])
+        elif mention.parent:
+            self._nested[mention.note_id, mention.parent].append(task)
+
+    def _with_text(self, seen: Sighted, day: date, status: str) -> Task | None:
+        """ "Send it by Friday" in a note is the task "Send it" that was added with that day."""
+        register, mention = self.register, seen.mention
+        task, alike = register.by_key.get(seen.key), register.alike.get(seen.key, ())
+        if len(alike) > 1 and task and task.parent:
+            # Of steps with one text, a line means the one that stands as it says.
+            fitting = (t for t in alike if t.parent and t.status == status and (status in LIVE or t.now.day >= day))
+            task = register.by_id[next(fitting, task).id]
+        if not task and mention.due and (bare := register.by_key.get(squeeze(without_deadline(mention.text)))):
+            task = bare if bare.status in LIVE and bare.now.due in (None, as_day(mention.due)) else None
+        return task
+
     def _task_of(self, seen: Sighted, day: date, status: str, named: set[Task]) -> Task:
         register, habit = self.register, self.register.habits.get(seen.mention.key)
         key = habit or seen.key
-        task = register.by_key.get(key)
+        task = register.by_key.get(habit) if habit else self._with_text(seen, day, status)
         if task and self._is_new_work(task, seen, day, status):
             task = None
         elif not task and seen.daily and not habit and not seen.has("recurring"):
@@ -103,18 +90,28 @@ class Mentions:
         task = register.by_key[key] = task or self._begin(key, seen, day)
         if habit:
             register.by_key[seen.mention.key] = task
+        elif seen.mention.repeat and seen.has("recurring") and seen.key_of_round not in self._rounds_named:
+            # Each round once had an id of its own, which users may have kept.
+            self._rounds_named.add(seen.key_of_round)
+            register.also_name(task, seen.key_of_round)
+        elif seen.mention.due and status in LIVE:
+            register.by_key.setdefault(squeeze(without_deadline(seen.mention.text)) or key, task)
+        if seen.is_goal:
+            register.by_key[squeeze(seen.mention.text)] = task
         return task
 
     def _is_new_work(self, task: Task, seen: Sighted, day: date, status: str) -> bool:
         """Whether the text of a closed task, met again, is a second piece of work."""
         if task.habit or task.status not in CLOSED or seen.has("undated") or seen.has("ahead"):
             return False
+        if seen.is_goal or (task.recurs and seen.mention.repeat):
+            return False
         if seen.has("intention"):
             return True
         if seen.goal_for:
             # A tick holds for its week, however many blank copies follow it.
             return status in LIVE and task.now.day not in getattr(Period, seen.goal_for)(day)
-        if (dated := _day(seen.mention.closed)) and status in CLOSED:
+        if (dated := as_day(seen.mention.closed)) and status in CLOSED:
             return seen.daily and task.closed_in_note and dated == day > task.now.day
         copied = seen.daily and task.in_note is not None and task.in_note in (self.carry_over.last_note, day)
         if status in CLOSED:
@@ -142,7 +139,7 @@ class Mentions:
 
     def _begin(self, key: str, seen: Sighted, day: date) -> Task:
         # An earlier sighting that left no mention behind was moved here, as Rollover does.
-        opened = _day(seen.mention.opened) if key not in self.register.by_key else None
+        opened = as_day(seen.mention.opened) if key not in self.register.by_key else None
         first = Step(day, "open", seen.mention.text, intention=seen.has("intention"), undated=seen.has("undated"))
         first = first._replace(backlog=seen.is_backlog, goal_for=seen.goal_for)
         task = self.register.create(key, first, opened or day)
@@ -158,8 +155,14 @@ class Mentions:
         task.worded |= seen.has("worded") or seen.has("prose")
         task.in_prose &= seen.has("prose")
         task.ticks_in_notes += status in CLOSED
+        task.goal |= seen.is_goal
+        task.stated = seen.has("stated") or (task.stated and not seen.in_brain)
+        if seen.mention.repeat:
+            task.repeat = Repeat.from_stored(seen.mention.repeat)
         if task.habit:
             self._take_habit(task, seen, day, status)
+        elif task.recurs:
+            self._take_round(task, seen, day, status)
         elif task.status not in CLOSED or self._reopens(task, seen, day, status):
             self._take_work(task, seen, day, status)
 
@@ -170,7 +173,7 @@ class Mentions:
 
     def _take_habit(self, task: Task, seen: Sighted, day: date, status: str) -> None:
         if status == "done" and not seen.has("undated"):
-            task.ticks.add(_day(seen.mention.closed) or day)
+            task.ticks.add(as_day(seen.mention.closed) or day)
         # The template goes on listing a habit that was dropped; only a tick takes it up again.
         if task.status != "dropped" or status == "done":
             task.last_seen = day
@@ -178,9 +181,33 @@ class Mentions:
             backlog = seen.is_backlog and task.now.backlog
             self.register.step(task, day, status=status, text=seen.mention.text, place=seen.place, backlog=backlog)
 
+    def _take_round(self, task: Task, seen: Sighted, day: date, status: str) -> None:
+        assert task.repeat
+        register, mention, turn, present = self.register, seen.mention, seen.turn, rounds.turn_of(task)
+        task.last_seen = day
+        is_later = mention.repeat and (not present or (turn and turn > present))
+        if is_later and (task.status not in CLOSED or status in LIVE):
+            due = as_day(mention.due) if turn else task.repeat.first_on_or_after(day)
+            fields = {"due": due, "planned": as_day(mention.planned), "place": seen.place, "text": mention.text}
+            register.step(task, day, status="open", intention=False, backlog=False, **fields)
+        if task.status in CLOSED or status in LIVE:
+            self._seen_open |= {task} if status in LIVE else set()
+        elif status == "done":
+            self._finish(task, seen, min(as_day(mention.closed) or day, day))
+        elif mention.repeat and (not turn or turn == rounds.turn_of(task)):
+            register.close(task, day, "dropped", seen.place)
+
+    def _finish(self, task: Task, seen: Sighted, day: date) -> None:
+        mention = seen.mention
+        if mention.closed or not seen.has("undated"):
+            rounds.finish(self.register, task, day, seen.turn, seen.place)
+        # The Tasks plugin always writes the next line. Old ticked lines without one are of a task that has ended.
+        if mention.repeat and not (task in self._seen_open or mention.opened or mention.ticked):
+            self.register.step(task, day, status="done", undated=True, due=as_day(mention.due))
+
     def _take_work(self, task: Task, seen: Sighted, day: date, status: str) -> None:
         mention, now, intention = seen.mention, task.now, seen.has("intention")
-        due, planned = _day(mention.due), _day(mention.planned)
+        due, planned = as_day(mention.due), as_day(mention.planned)
         if due and now.due and due > now.due and status in LIVE:
             task.deferrals.append(day)
         task.last_seen = day
@@ -202,11 +229,13 @@ class Mentions:
             goal_for=seen.goal_for if now.day < day or now.goal_for else "",
         )
         if status in CLOSED and (mention.closed or not (seen.has("undated") or backlog)):
-            self.register.close(task, min(_day(mention.closed) or day, day), status, seen.place)
+            self.register.close(task, min(as_day(mention.closed) or day, day), status, seen.place)
 
     def _tick_late(self, task: Task, seen: Sighted, day: date) -> None:
         task.ticks_in_notes += 1
-        if task.status not in CLOSED:
+        if task.recurs and task.status not in CLOSED and seen.mention.status == "done":
+            rounds.finish(self.register, task, min(as_day(seen.mention.closed) or day, day), seen.turn, seen.place)
+        elif task.status not in CLOSED and not (task.recurs and seen.turn != rounds.turn_of(task)):
             # With no date of its own, the tick counts for the last day that the task was written down.
-            closed = _day(seen.mention.closed) or task.last_seen
+            closed = as_day(seen.mention.closed) or task.last_seen
             self.register.close(task, min(closed, day), seen.mention.status, seen.place)

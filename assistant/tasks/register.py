@@ -1,6 +1,6 @@
 """All the tasks met so far in a replay, and the few ways in which one can change."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from datetime import date
 from hashlib import blake2b
@@ -29,6 +29,10 @@ class Register:
         self.by_id: dict[str, Task] = {}
         # The latest task with each normalised text.
         self.by_key: dict[str, Task] = {}
+        # All that have had it, since two steps of different goals may have the same text.
+        self.alike: dict[str, list[Task]] = defaultdict(list)
+        # The task that each addition made or met, by the decision's id.
+        self.added: dict[int, Task] = {}
         self.live: dict[Task, None] = {}
         # Unfinished tasks that a new wording may continue, the most recently seen last.
         self.recent: dict[Task, None] = {}
@@ -38,6 +42,43 @@ class Register:
         """What is stored names its task twice, since editing the first mention changes the id."""
         known = self.by_id.get(id) or self.by_key.get(squeeze(text))
         return known or one_clear_match(text, self.recent, worded=False)
+
+    def same_work(self, text: str, parent: str) -> Task | None:
+        """The task that adding this text means. Steps with one text are different work under different parents."""
+        key, above = squeeze(text), self.by_id.get(parent)
+        known = [self.by_id[task.id] for task in self.alike.get(key, ())] + [*filter(None, [self.by_key.get(key)])]
+        if parent:
+            known = [
+                t for t in known if not t.parent or t.parent[0] == parent or (above and self.parent_of(t) is above)
+            ]
+        return known[-1] if known else None
+
+    def parent_of(self, task: Task) -> Task | None:
+        return task.parent and (self.by_id.get(task.parent[0]) or self.by_key.get(squeeze(task.parent[1])))
+
+    def ancestors(self, task: Task) -> list[Task]:
+        """Nearest first. A merge can close a circle, which ends here."""
+        found: list[Task] = []
+        above = self.parent_of(task)
+        while above and above is not task and above not in found:
+            found.append(above)
+            above = self.parent_of(above)
+        return found
+
+    def set_parent(self, task: Task, parent: Task) -> None:
+        if parent is not task and task not in self.ancestors(parent) and not parent.habit:
+            task.parent = parent.id, parent.text
+
+    def is_kept_awake(self, task: Task) -> bool:
+        """Whether it stays open however long nobody mentions it."""
+        if task.in_brain or task.goal or task.recurs:
+            return True
+        return bool(task.parent) and any(above.goal and above.status in LIVE for above in self.ancestors(task))
+
+    def also_name(self, task: Task, key: str) -> None:
+        """Let the id that a task with this key would have had lead to this one."""
+        seed = self._new_seed(key)
+        self.by_id[self._free_id(seed)] = task
 
     def _new_seed(self, key: str) -> str:
         """From the text alone, so that a rebuilt database gives the same."""
@@ -56,6 +97,7 @@ class Register:
         seed = self._new_seed(key)
         task = Task(self._free_id(seed), seed, first_day, [step], step.day, habit=key in self.habits)
         self.tasks[task.id] = self.by_id[task.id] = self.by_key[key] = task
+        self.alike[key].append(task)
         self._file(task)
         return task
 
@@ -95,6 +137,13 @@ class Register:
         task.deferrals += other.deferrals
         task.priority |= other.priority
         task.in_brain |= other.in_brain
+        task.goal, task.target, task.repeat = (
+            task.goal or other.goal,
+            task.target or other.target,
+            task.repeat or other.repeat,
+        )
+        task.parent, task.gains = task.parent or other.parent, task.gains or other.gains
+        task.rounds += other.rounds
         if other.in_note and (not task.in_note or other.in_note > task.in_note):
             task.in_note, task.closed_in_note = other.in_note, other.closed_in_note
         if other.status == "done" and task.habit:

@@ -6,11 +6,14 @@ from datetime import date
 from typing import NamedTuple
 
 from assistant.store.sources import Place
-from assistant.store.tables import Decision
+from assistant.store.tables import Decision, Proposal
+from assistant.tasks import rounds
 from assistant.tasks.dormancy import begin_day
-from assistant.tasks.mentions import Mentions, Sighted
+from assistant.tasks.mentions import Mentions
 from assistant.tasks.register import Register
-from assistant.tasks.task import CLOSED, Step, Task
+from assistant.tasks.sighted import Sighted
+from assistant.tasks.task import CLOSED, LIVE, Step, Task
+from assistant.text.repeats.repeat import Repeat
 from assistant.text.terms import squeeze
 
 
@@ -43,22 +46,36 @@ class Replay:
         for decision, place in decided:
             self._decide(day, decision, place)
 
+    def let_go(self, day: date, proposal: Proposal) -> None:
+        """The diary said that it was over, and the user has not answered either way."""
+        task = self.register.find(proposal.task, proposal.text)
+        is_untouched = task and task.status in LIVE and (task.decided or date.min) <= proposal.day
+        if task and is_untouched and not self.register.is_kept_awake(task):
+            self.register.step(task, day, status="dormant")
+
     def play_one_more(self, day: date, decided: Decided) -> None:
         self._add(day, decided)
         self._decide(day, *decided)
 
     def _add(self, day: date, decided: Decided) -> None:
         decision, place = decided
-        if decision.action == "add" and squeeze(decision.text) not in self.register.by_key:
-            self.register.create(squeeze(decision.text), Step(day, "open", decision.text, place), day)
+        if decision.action == "add" and not self.register.same_work(decision.text, decision.parent_task):
+            self._create(day, decision, place)
+
+    def _create(self, day: date, decision: Decision, place: Place | None) -> Task:
+        task = self.register.create(squeeze(decision.text), Step(day, "open", decision.text, place), day)
+        task.parent = (decision.parent_task, decision.parent_text) if decision.parent_task else None
+        task.suggested, self.register.added[decision.id] = decision.suggested, task
+        return task
 
     def _task_of(self, day: date, decision: Decision, place: Place | None) -> Task | None:
+        register = self.register
         if decision.action != "add":
-            return self.register.find(decision.task, decision.text)
-        key = squeeze(decision.text)
-        task = self.register.by_key[key]
-        if task.status in CLOSED and task.now.day < day and not task.habit:
-            return self.register.create(key, Step(day, "open", decision.text, place), day)
+            return register.find(decision.task, decision.text)
+        task = register.added.get(decision.id) or register.same_work(decision.text, decision.parent_task)
+        if not task or (task.status in CLOSED and task.now.day < day and not task.habit):
+            return self._create(day, decision, place)
+        register.added[decision.id] = task = register.by_id[task.id]
         return task
 
     def _decide(self, day: date, decision: Decision, place: Place | None) -> None:
@@ -71,7 +88,20 @@ class Replay:
             return
         task.places += [place] if place else []
         task.last_seen, task.in_prose = max(task.last_seen, day), False
-        if action in ("done", "drop"):
+        task.decided = day
+        if action in ("add", "edit"):
+            self._set_fields(task, decision)
+        if action == "done" and task.recurs:
+            rounds.finish(register, task, day, decision.turn, place)
+        elif action == "reopen" and task.recurs and task.rounds and task.status not in CLOSED:
+            rounds.take_back(register, task, day)
+        elif action == "count":
+            # A first total on the day that the task began is where it starts from, and not one day's work.
+            is_start = decision.count is not None and not task.gains and day == task.first_day
+            gain = decision.count - task.count if decision.count is not None else max(decision.gain or 0, -task.count)
+            task.gains.append((None if is_start else day, gain))
+            register.step(task, day, status="open" if task.status == "dormant" else task.status, backlog=False)
+        elif action in ("done", "drop"):
             register.close(task, day, "done" if action == "done" else "dropped", place)
         elif action in ("add", "defer", "reopen"):
             self._schedule(task, day, decision)
@@ -88,9 +118,22 @@ class Replay:
             if other and other is not task:
                 register.merge(day, task, other)
 
+    def _set_fields(self, task: Task, decision: Decision) -> None:
+        register, cleared = self.register, decision.cleared
+        task.goal = (task.goal or decision.goal) and "goal" not in cleared
+        task.target = None if "target" in cleared else decision.target or task.target
+        task.repeat = (
+            None if "repeat" in cleared else Repeat.from_stored(decision.repeat) if decision.repeat else task.repeat
+        )
+        if "parent" in cleared:
+            task.parent = None
+        elif decision.parent_task and (parent := register.find(decision.parent_task, decision.parent_text)):
+            register.set_parent(task, parent)
+
     def _edit(self, task: Task, day: date, decision: Decision) -> None:
         now = task.now
-        fields = {"due": decision.due or now.due, "planned": now.planned} | dict.fromkeys(decision.cleared)
+        days = {"due": decision.due or now.due, "planned": decision.until or now.planned}
+        fields = {name: None if name in decision.cleared else value for name, value in days.items()}
         status = "open" if now.status == "dormant" else now.status
         self.register.step(task, day, status=status, intention=False, undated=False, backlog=False, **fields)
 
@@ -98,13 +141,14 @@ class Replay:
         action, until = decision.action, decision.until
         if action != "add" and until and until > day:
             task.deferrals.append(day)
-        if action == "reopen":
+        if action == "reopen" and task.habit:
             task.ticks.discard(day)
+        is_for_today = action == "add" and not (decision.due or decision.cleared or task.goal or task.recurs)
         self.register.step(
             task,
             day,
-            status="done" if day in task.ticks else "open",
-            planned=until or (day if action == "add" and not decision.due else task.now.planned),
+            status="done" if task.habit and day in task.ticks else "open",
+            planned=until or (day if is_for_today and not decision.parent_task else task.now.planned),
             due=decision.due or task.now.due,
             intention=False,
             undated=False,

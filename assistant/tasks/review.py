@@ -53,11 +53,13 @@ def is_stuck(book: Ledger, task: Task, day: date) -> bool:
     step = task.on(day)
     if not step or step.status not in LIVE or task.habit or step.intention or step.undated:
         return False
-    if step.backlog or step.goal_for:
+    if step.backlog or step.goal_for or task.goal or task.recurs:
         return False
     if sum(deferred <= day for deferred in task.deferrals) >= STUCK_DEFERRALS:
         return True
-    return step.awaited_until < day and not task.in_brain and book.days_carried(task, day) > STUCK_DAYS
+    return (
+        step.awaited_until < day and not book.register.is_kept_awake(task) and book.days_carried(task, day) > STUCK_DAYS
+    )
 
 
 def _streak(task: Task, step: Step, period: Period, end: date, present: set[date]) -> Streak | None:
@@ -76,6 +78,14 @@ def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date
     """Whether the user gave it a day in this stretch ahead of time, and was there on that day."""
     days = (s.planned for s in task.steps if s.day <= end and s.planned and s.day < s.planned and not task.in_prose)
     return (step.day >= start or step.status in LIVE) and any(start <= day <= end and day in present for day in days)
+
+
+def _is_ahead(book: Ledger, task: Task, step: Step, end: date) -> bool:
+    """A goal, or a step of one whose day has not come, is nothing that was left undone."""
+    if task.stated or (task.goal and (task.target or book.steps_of(task))):
+        return True
+    is_on_the_way = task.goal or (task.parent and book.goal_of(task))
+    return bool(is_on_the_way) and step.status == "open" and (step.planned or step.due or date.max) > end
 
 
 def _can_be_counted(found: Review, meant: list[Entry], period: Period) -> bool:
@@ -104,6 +114,10 @@ def review(home: Home, period: Period, until: date) -> Review:
         if task.habit:
             found.habits += filter(None, [_streak(task, step, period, end, present)])
             continue
+        if task.recurs:
+            found.done += (Entry(task, done.step, 0, done.day) for done in task.rounds if start <= done.day <= end)
+            if step.status != "dropped":
+                continue
         closed = task.closed_on(end)
         if step.undated or step.backlog or (step.status in CLOSED and closed not in period):
             continue
@@ -113,10 +127,11 @@ def review(home: Home, period: Period, until: date) -> Review:
         if step.status in CLOSED:
             (found.done if step.status == "done" else found.dropped).append(entry)
         elif step.status in LIVE:
-            if not step.intention:
+            if not step.intention and not _is_ahead(book, task, step, end):
                 (found.goals if step.goal_for else found.open).append(entry)
             if step.planned and step.planned > end and step.day >= start:
                 found.next.append(entry)
+    meant += (entry for entry in found.done if entry.task.recurs and entry.task in planned)
     if _can_be_counted(found, meant, period):
         found.planned, found.planned_done = len(meant), sum(entry.step.status == "done" for entry in meant)
     found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}

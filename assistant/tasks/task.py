@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.store.sources import Place
+from assistant.text.repeats.repeat import Repeat
 
 LIVE = ("open", "doing")
 CLOSED = ("done", "dropped")
@@ -37,6 +38,18 @@ class Step(NamedTuple):
         return max(self.due or date.min, self.planned or date.min)
 
 
+class Round(NamedTuple):
+    """A finished round of a recurring task."""
+
+    # The day it was done, and how it stood then.
+    day: date
+    step: Step
+
+    @property
+    def turn(self) -> date | None:
+        return self.step.due or self.step.planned
+
+
 @dataclass(slots=True, eq=False)
 class Task:
     id: str
@@ -59,6 +72,29 @@ class Task:
     closed_in_note: bool = False
     # How many lines have closed it. Reopening remembers the count, to tell a newer tick from the one it undid.
     ticks_in_notes: int = 0
+    # The day of the user's last decision about it.
+    decided: date | None = None
+    # The id and the text of the task that it is a step of. `Register.parent_of` finds that task.
+    parent: tuple[str, str] | None = None
+    goal: bool = False
+    # Written in the Brain as a statement, with no box. It is never planned as if it could be done in a day.
+    stated: bool = False
+    # A small step that a plan suggested. It is not one of those by which its goal's progress is measured.
+    suggested: bool = False
+    repeat: Repeat | None = None
+    rounds: list[Round] = field(default_factory=list)
+    target: int | None = None
+    # Each change of its count: the day, and what was gained. One with no day was there from the start.
+    gains: list[tuple[date | None, int]] = field(default_factory=list)
+
+    @property
+    def recurs(self) -> bool:
+        """A habit may have a rule too, but it has no turns to miss."""
+        return self.repeat is not None and not self.habit
+
+    @property
+    def count(self) -> int:
+        return sum(gain for _, gain in self.gains)
 
     @property
     def now(self) -> Step:
@@ -92,7 +128,7 @@ class Task:
 
     @property
     def done_day(self) -> date | None:
-        if self.habit:
+        if self.habit or self.recurs:
             return max(self.ticks, default=None)
         return self.closed_on(date.max) if self.status == "done" else None
 
@@ -106,5 +142,10 @@ class Task:
             "done_day": self.done_day,
             "due": self.now.due,
             "planned": self.now.planned,
+            "parent": self.parent[0] if self.parent else None,
+            "goal": self.goal,
+            "repeat": str(self.repeat) if self.repeat else None,
+            "target": self.target,
+            "count": self.count,
             "sources": [place.as_json() for place in self.places],
         }

@@ -53,6 +53,12 @@ def brain_folder(settings: Vault) -> str:
     return f"{settings.folder}/Brain"
 
 
+def brain_places(settings: Vault) -> tuple[str, ...]:
+    """What the path of each of the Brain's notes begins with."""
+    places = [brain_folder(settings), *(name.strip("/").removesuffix(".md") for name in settings.brain)]
+    return tuple(place + end for place in places for end in ("/", ".md"))
+
+
 def saved_notes_folder(settings: Vault) -> str:
     return f"{settings.folder}/Notes"
 

@@ -23,9 +23,8 @@ _FIELD_NAMES = {
     **dict.fromkeys(["✅", "❌", "completion", "cancelled", "done", "completed"], "closed"),
     **dict.fromkeys(["➕", "created"], "opened"),
 }
-_OTHER_FIELDS = re.compile(
-    r"[🔺⏫🔼🔽⏬]\ufe0f?|🔁\ufe0f?[A-Za-z0-9, !]*|[🆔⛔🏁]\ufe0f? ?[A-Za-z0-9,_-]*|@@\{[^}]{0,20}\}"
-)
+_REPEAT = r"🔁\ufe0f?( ?每[^\s📅📆🗓⏳⌛🛫➕✅❌⏰#^]+|[A-Za-z0-9, !]*)"
+_OTHER_FIELDS = re.compile(rf"[🔺⏫🔼🔽⏬]\ufe0f?|{_REPEAT}|[🆔⛔🏁]\ufe0f? ?[A-Za-z0-9,_-]*|@@\{{[^}}]{{0,20}}\}}")
 _ANY_FIELD = re.compile("[📅📆🗓⏳⌛🛫➕✅❌⏰🔺⏫🔼🔽⏬🔁🆔⛔🏁@]|::")
 _TIMES = rf"{_CLOCK}(?:{_TO}{_CLOCK})?"
 LEADING_CLOCK = re.compile(rf"\[?{_TIMES}\]?(?:\s*[-–—:：|]\s+|\s*)", re.I)
@@ -41,6 +40,8 @@ class Fields(NamedTuple):
     # By "due", "planned", "closed" and "opened".
     dates: dict[str, date]
     marks: set[str]
+    # The words after 🔁.
+    repeat: str = ""
 
 
 def has_date_field(text: str) -> bool:
@@ -66,7 +67,9 @@ def take_fields(text: str) -> Fields:
         marks.add("priority")
     if "🔁" in text:
         marks.add("habit" if re.search(r"🔁\ufe0f? ?every (?:week)?day", text) else "recurring")
-    return Fields(_OTHER_FIELDS.sub("", INLINE_FIELD.sub("", _DATE_FIELD.sub("", text))), dates, marks)
+    rest = INLINE_FIELD.sub("", _DATE_FIELD.sub("", text))
+    rule = re.search(_REPEAT, text) if "🔁" in text else None
+    return Fields(_OTHER_FIELDS.sub("", rest), dates, marks, rule[1].strip() if rule else "")
 
 
 def without_stamp(text: str) -> str:

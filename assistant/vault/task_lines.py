@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import lru_cache
 
+from assistant.errors import UsageError
 from assistant.text.language import HAN, compiled, cue, pattern
 from assistant.text.terms import fold, squeeze
 from assistant.vault.inline import TAG, unstruck, words
@@ -81,18 +82,34 @@ class TaskLine:
     dates: dict[str, date] = field(default_factory=dict)
     # One of PLANS, for a line under a plan label.
     plan: str = ""
+    # Its rule in the stored form, if it has one that can be read.
+    repeat: str = ""
+
+
+@lru_cache(maxsize=256)
+def _rule(words: str) -> str:
+    from assistant.text.repeats import read_repeat  # Few notes need its grammar.
+
+    try:
+        return str(read_repeat(words))
+    except UsageError:
+        return ""
 
 
 def read_task(text: str, status: str) -> TaskLine | None:
     """A task's title, apart from its fields. None if it has no title."""
-    rest, dates, marks = take_fields(BLOCK_ID.sub("", text) if "^" in text else text)
+    rest, dates, marks, repeat = take_fields(BLOCK_ID.sub("", text) if "^" in text else text)
     untagged = (TAG.sub("", rest).strip() or rest) if "#" in rest else rest
     if struck := unstruck(without_clocks(untagged)):
         untagged, status = struck, "done" if status == "done" else "dropped"
     title = without_clocks(words(untagged))[:LONGEST_TASK].rstrip("。；;，, ")
     # A lone digit is what is left of a numbered list that nobody filled in.
     has_words = bool(squeeze(title)) and not (len(title) == 1 and title.isdigit())
-    return TaskLine(title, status, "", marks, dates) if has_words and not is_nothing(title) else None
+    return (
+        TaskLine(title, status, "", marks, dates, repeat=repeat and _rule(repeat))
+        if has_words and not is_nothing(title)
+        else None
+    )
 
 
 def is_nothing(text: str) -> bool:

@@ -4,7 +4,15 @@ A text is made `plain`, `forms` find its parts, and `phrases` joins the parts th
 `moments` then work out what a phrase means today.
 """
 
-from assistant.text.dates.days import coming_day, deadline, due_day, find_dates, split_deadline
+from assistant.text.dates.days import (
+    coming_day,
+    deadline,
+    due_day,
+    find_dates,
+    goal_day,
+    split_deadline,
+    without_deadline,
+)
 from assistant.text.dates.moments import coming_moment
 from assistant.text.dates.numbers import NUMBER_WORDS, number
 from assistant.text.dates.reminding import split_moment
@@ -17,6 +25,7 @@ __all__ = [
     "deadline",
     "due_day",
     "find_dates",
+    "goal_day",
     "long_day",
     "long_moment",
     "number",
@@ -24,4 +33,5 @@ __all__ = [
     "split_deadline",
     "split_moment",
     "weekday_name",
+    "without_deadline",
 ]

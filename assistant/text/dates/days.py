@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 
 from assistant.errors import UsageError
 from assistant.text.dates.parts import BEFORE_ZH
@@ -127,3 +128,19 @@ def split_deadline(text: str, today: date) -> tuple[str, date | None]:
     has_hour = "clock" in phrase.slots or (names_time(phrase.slots) and not names_day(phrase.slots))
     title = "" if has_hour or plain.text.startswith(("'s", "的"), end) else plain.without([(start, end)])
     return title or text.strip(), day
+
+
+def goal_day(text: str, written: date) -> date | None:
+    """The last day that a goal's line names. A goal needs no "by": "Exam on 9 May" is due then."""
+    spans = find_dates(text, written, ahead=True)[0]
+    return deadline(text, written, known=True) or max((end for _, end in spans), default=None)
+
+
+@lru_cache(maxsize=4096)
+def without_deadline(text: str) -> str:
+    """What is left of a title without its "by Friday", whatever day it is."""
+    if not regex(_MAY_BE_DEADLINE).search(text):
+        return text
+    plain = Plain(text)
+    found = (phrase for phrase in phrases(plain) if names_day(phrase.slots))
+    return plain.without([place for phrase in found if (place := _with_cue(plain, phrase))])

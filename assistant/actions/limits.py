@@ -1,0 +1,75 @@
+"""How much to plan, and when to rest."""
+
+from datetime import date
+from typing import Annotated
+
+from pydantic import Field
+
+from assistant.actions.action import Result, action
+from assistant.actions.request import Request
+from assistant.errors import UsageError
+from assistant.home import Home
+from assistant.periods import DAY
+from assistant.planning import limits
+from assistant.planning.brain import brain
+from assistant.store import state
+from assistant.store.tables import Made
+from assistant.text.dates import due_day, weekday_name
+from assistant.text.language import say
+from assistant.text.weekdays import weekday_numbers
+
+MOST_TASKS = 12
+LONGEST_BREAK = 366 * DAY
+_A_MONDAY = date(2024, 1, 1)
+
+
+def _rest_on(home: Home, said: limits.Said, names: str) -> str:
+    days = [] if names.lower() == "none" else weekday_numbers(names)
+    if len(days) == 7:
+        raise UsageError(say("no_working_day"))
+    said.rest_days, said.settings_said = days, limits.rest_days_in_settings(home)
+    named = say("list").join(weekday_name(home.settings.language, _A_MONDAY + day * DAY) for day in days)
+    return say("limit_rest_days", days=named) if days else say("limit_no_rest_days")
+
+
+def _rest_until(home: Home, said: limits.Said, words: str) -> str:
+    today = home.today()
+    last = None if words.lower() == "none" else due_day(words, today)
+    if last and last - today > LONGEST_BREAK:
+        raise UsageError(say("break_too_long"))
+    said.breaks = [(first, min(end, today - DAY)) for first, end in said.breaks if first < today]
+    said.breaks += [(today, last)] if last else []
+    return say("limit_rest_until", date=home.long_day(last)) if last else say("limit_rest_over")
+
+
+@action(writes=True, tool=True, slash="")
+def set_limits(
+    request: Request,
+    tasks_per_day: Annotated[int, Field(ge=0, le=MOST_TASKS, description="0 leaves it to the steward.")] | None = None,
+    rest_days: Annotated[str, Field(description="Weekday names, or none.")] = "",
+    rest_until: Annotated[str, Field(description="The last day of a break that begins today, or none.")] = "",
+) -> Result:
+    """Limit future plans. rest_days: weekdays. rest_until: last day of a break from today."""
+    home, told = request.home, []
+    said, before = limits.said(home), state.get(home.db, limits.STATE)
+    if tasks_per_day is not None:
+        said.tasks_per_day, said.brain_said = tasks_per_day or None, brain(home).most_tasks
+        told.append(say("limit_tasks", n=tasks_per_day) if tasks_per_day else say("limit_no_tasks"))
+    told += [_rest_on(home, said, rest_days)] if rest_days else []
+    told += [_rest_until(home, said, rest_until)] if rest_until else []
+    if not told:
+        raise UsageError(say("no_limit_given"))
+    limits.save(home, said.model_dump_json())
+    resting = limits.rest(home)
+    shown = {
+        "tasks_per_day": limits.tasks_per_day(home),
+        "rest_days": [weekday_name("en", _A_MONDAY + day * DAY).lower() for day in resting.weekdays],
+        "rest_until": next((last for _, last in resting.breaks if last >= home.today()), None),
+    }
+    return Result(say("semicolon").join(told), lambda: shown, made=[Made(kind="limits", key="", detail=before)])
+
+
+@action(writes=True)
+def rest(request: Request, day: str) -> Result:
+    """No plan and no check-in up to and including a day. "none" ends the break."""
+    return set_limits(request, {"rest_until": day})

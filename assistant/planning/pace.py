@@ -1,0 +1,102 @@
+"""How far a goal has come, and when it is likely to be reached. Every figure is computed here, never by a model."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.home import Home
+from assistant.periods import DAY
+from assistant.planning.limits import Rest, rest
+from assistant.tasks.ledger import Ledger, ledger
+from assistant.tasks.task import CLOSED, Task
+
+WINDOW = 28 * DAY
+LEAST_FINISHED = 3
+# On a public work log, allowing half as long again held more often than a simulation's 85% date.
+SAFETY = 1.5
+# A forecast beyond this says nothing more than "not at this pace".
+FURTHEST_DAYS = 3650
+
+
+class Progress:
+    """A goal's units over time: its count if it has a target, and else its own steps, without theirs."""
+
+    def __init__(self, book: Ledger, goal: Task) -> None:
+        self.goal = goal
+        self.steps = book.measured_steps(goal)
+        # With no day, it was done before anyone looked.
+        self.gains = goal.gains if goal.target else [(s.done_day, 1) for s in self.steps if s.status == "done"]
+        self.began = min([goal.first_day, *(day for day, _ in self.gains if day)])
+
+    def done_by(self, day: date) -> int:
+        return sum(gain for when, gain in self.gains if (when or date.min) <= day)
+
+    def total_by(self, day: date) -> int:
+        return self.goal.target or sum(step.first_day <= day for step in self.steps)
+
+
+@dataclass(frozen=True)
+class Forecast:
+    progress: Progress
+    day: date
+    done: int
+    total: int
+    # Units a working day. None, like the two days, while it is too early to tell.
+    pace: float | None
+    likely: date | None
+    safe: date | None
+    # unknown, on_track, at_risk, behind or done.
+    state: str
+    # The pace that would meet the due day.
+    needed: float | None
+    days_left: int
+
+    @property
+    def goal(self) -> Task:
+        return self.progress.goal
+
+    @property
+    def too_many(self) -> int:
+        """How many units will not fit before the due day at this pace."""
+        return max(self.total - self.done - math.floor((self.pace or 0) * self.days_left + 1e-9), 0)
+
+
+def forecast(book: Ledger, goal: Task, resting: Rest, day: date) -> Forecast:
+    progress, due = Progress(book, goal), goal.now.due
+    done, total, began = progress.done_by(day), progress.total_by(day), progress.began
+    first = max(began, day - WINDOW + DAY)
+    gained = max(done - progress.done_by(first - DAY), 0)
+    pace, left = gained / max(len(resting.working_days(first, day)), 1), total - done
+    days_left = len(resting.working_days(day + DAY, min(due, day + FURTHEST_DAYS * DAY))) if due else 0
+    # A break is no part of its time, or coming back from one would be falling behind.
+    spent = len(resting.working_days(max(began, day - FURTHEST_DAYS * DAY), day - DAY))
+    is_early = done < LEAST_FINISHED and (not due or spent * 3 < spent + days_left)
+    likely = safe = None
+    if pace and left > 0 and not is_early and left / pace <= FURTHEST_DAYS:
+        likely, safe = (resting.after(day, math.ceil(left / pace * times - 1e-9)) for times in (1, SAFETY))
+    if goal.status in CLOSED or (total and left <= 0):
+        state = "done"
+    elif due and due < day:
+        state = "behind"
+    elif not due or is_early or not total:
+        state = "unknown"
+    else:
+        state = "behind" if not likely or likely > due else "at_risk" if safe and safe > due else "on_track"
+    needed = left / days_left if days_left and left > 0 else None
+    return Forecast(
+        progress, day, done, total, None if is_early or not total else pace, likely, safe, state, needed, days_left
+    )
+
+
+def forecasts(home: Home, day: date) -> list[Forecast]:
+    """Of the open goals, the soonest first, and then of those that were reached lately."""
+    book, resting = ledger(home), rest(home)
+    shown = (g for g in book.goals if g.status not in CLOSED or (g.done_day or date.min) > day - WINDOW)
+    ordered = sorted(shown, key=lambda goal: (goal.status in CLOSED, goal.now.due or date.max))
+    return [forecast(book, goal, resting, max(day, goal.first_day)) for goal in ordered]
+
+
+def last_day_present(home: Home) -> date:
+    """While the user is away, pages keep the forecast of the morning after their last day, and so are not rewritten."""
+    days = ledger(home).active_days
+    return min(home.today(), days[-1] + DAY) if days else date.min

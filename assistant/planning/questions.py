@@ -1,0 +1,46 @@
+"""The one thing that a day's plan asks or warns about. Each is said once."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from assistant.home import Home
+from assistant.periods import DAY
+from assistant.planning.choose import as_item
+from assistant.planning.goal_words import falling_behind
+from assistant.planning.pace import forecasts, last_day_present
+from assistant.store import plans
+from assistant.store.tables import PlanItem
+from assistant.tasks.ledger import Ledger
+from assistant.tasks.proposals import held_back
+from assistant.tasks.review import STUCK_DEFERRALS, is_stuck
+from assistant.tasks.task import Task
+
+
+def _about_stuck(home: Home, task: Task) -> str:
+    if len(task.deferrals) >= STUCK_DEFERRALS:
+        return home.say("question_deferred", text=task.text, n=len(task.deferrals))
+    return home.say("question_carried", text=task.text, n=(home.today() - task.open_since(home.today())).days)
+
+
+def _possible(home: Home, book: Ledger) -> Iterator[tuple[Task, str, str]]:
+    """A task, what about it, and the words. A goal whose day was moved can fall behind again."""
+    for found in forecasts(home, last_day_present(home)) if book.goals else ():
+        if found.state == "behind" and not book.is_shelved(found.goal):
+            yield found.goal, f"behind {found.goal.now.due}", falling_behind(home, found)
+    for task in book.live:
+        if (task.target or book.has_steps(task)) and book.has_only_finished_steps(task) and not task.now.backlog:
+            yield task, "finished", home.say("question_finished", text=task.text)
+    held, today = held_back(home), home.today()
+    stuck = (t for t in book.live if is_stuck(book, t, today) and (t.now.planned or today) <= today and t not in held)
+    # The one that was put off most, else the oldest.
+    for task in sorted(stuck, key=lambda task: (-len(task.deferrals), task.first_day)):
+        yield task, "", _about_stuck(home, task)
+
+
+def question(home: Home, book: Ledger) -> list[PlanItem]:
+    earlier = (item for plan in plans.between(home.db, date.min, home.today() - DAY) for item in plan.items)
+    asked = {(book.with_id(i.task) or book.with_text(i.title), i.source) for i in earlier if i.kind == "question"}
+    for task, about, words in _possible(home, book):
+        if (task, about) not in asked:
+            return [as_item(task, words, "question").model_copy(update={"source": about})]
+    return []

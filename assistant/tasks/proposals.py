@@ -1,0 +1,167 @@
+"""What a day's prose says happened to the tasks. The model reads it, code checks it, and the user decides."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.errors import StewardError
+from assistant.home import Home
+from assistant.store import proposals as stored
+from assistant.store import receipts
+from assistant.store.sources import places, row_of
+from assistant.store.tables import Decision, Made, Proposal, Receipt
+from assistant.tasks import decisions
+from assistant.tasks.ledger import Ledger, ledger
+from assistant.tasks.rounds import is_finished
+from assistant.tasks.task import CLOSED, Task
+from assistant.tasks.wording import likeness
+from assistant.text.dates import split_deadline
+from assistant.text.terms import content_terms, squeeze
+from assistant.text.tokens import clip, tokens, within
+
+# Older days, such as those of a first run, are history and propose nothing.
+WITHIN_ACTIVE_DAYS = 7
+MOST_OFFERED, MOST_TOKENS = 25, 400
+MOST_A_DAY = 8
+MOST_COMPARED = 200
+
+
+@dataclass(frozen=True)
+class Waiting:
+    proposal: Proposal
+    # None for a new task.
+    task: Task | None
+
+    @property
+    def id(self) -> str:
+        return f"p{self.proposal.id}"
+
+    @property
+    def text(self) -> str:
+        return self.task.text if self.task else self.proposal.text
+
+    def question(self, home: Home) -> str:
+        proposal = self.proposal
+        return home.say(f"propose_{proposal.action}", text=clip(self.text, 60), date=proposal.until, n=proposal.gain)
+
+    def as_json(self, home: Home) -> dict[str, object]:
+        proposal = self.proposal
+        shown = {
+            "id": self.id,
+            "action": proposal.action,
+            "task": self.task.id if self.task else None,
+            "text": self.text,
+        }
+        sources = [place.as_json() for place in places(home.db, [proposal.source])]
+        return shown | {
+            "quote": proposal.quote,
+            "day": proposal.day,
+            "to": proposal.until,
+            "gain": proposal.gain,
+            "sources": sources,
+        }
+
+
+def offered_tasks(home: Home, day: date, text: str) -> list[str] | None:
+    """The open tasks for a day's summary call, those that its text names first. None if it is to propose nothing."""
+    book = ledger(home)
+    if day < min(book.active_days[-WITHIN_ACTIVE_DAYS - 1 :], default=day):
+        return None
+    terms = content_terms(text)
+    known = (t for t in book.tasks if t.status not in CLOSED and not t.habit and t.first_day <= day)
+    shared = {task: len(terms & content_terms(task.text)) for task in known}
+    in_hand = (t for t in shared if shared[t] or t.target or not (t.status == "dormant" or t.now.backlog or t.stated))
+    ranked = sorted(in_hand, key=lambda task: (shared[task], bool(task.target), task.last_seen), reverse=True)
+    lines = (f"{t.id} {clip(t.text, 30)}" + f" ({t.count}/{t.target})" * bool(t.target) for t in ranked[:MOST_OFFERED])
+    return within(lines, MOST_TOKENS, tokens)
+
+
+def _still_matters(book: Ledger, proposal: Proposal, task: Task | None, today: date) -> bool:
+    """Not once the user has done the same thing, or has said otherwise, in some other way."""
+    if proposal.action == "todo":
+        known = book.with_text(split_deadline(proposal.text, proposal.day)[0]) or book.with_text(proposal.text)
+        return not known or (known.status in CLOSED and known.now.day < proposal.day)
+    if not task or task.status in CLOSED:
+        return False
+    if proposal.action == "count":
+        return all(day != proposal.day for day, _ in task.gains)
+    if task.decided and task.decided > proposal.day:
+        return False
+    if proposal.action == "moved":
+        return proposal.until is not None and today <= proposal.until != task.now.planned
+    return not (task.recurs and is_finished(task, proposal.day, None))
+
+
+def waiting(home: Home) -> list[Waiting]:
+    book, today = ledger(home), home.today()
+    found = (Waiting(p, book.find(p.task, p.text) if p.task else None) for p in book.proposals)
+    standing = [one for one in found if _still_matters(book, one.proposal, one.task, today)]
+    # Of two that say how one task stands, the later is the user's last word.
+    return list({one.task if one.task and one.proposal.action != "count" else one.id: one for one in standing}.values())
+
+
+def held_back(home: Home) -> set[Task]:
+    """The tasks that are said to be over, which stay off the plan until the user answers."""
+    return {one.task for one in waiting(home) if one.task and one.proposal.action in CLOSED and not one.task.recurs}
+
+
+def _is_repeat(new: Proposal, old: Proposal) -> bool:
+    if (new.action, new.task) != (old.action, old.task):
+        return False
+    return (
+        bool(new.task)
+        or new.source == old.source
+        or bool(likeness(new.text, old.text, worded=True))
+        or squeeze(new.text) == squeeze(old.text)
+    )
+
+
+def _is_news(home: Home, book: Ledger, proposal: Proposal, task: Task | None) -> bool:
+    row = row_of(proposal.source)
+    told = receipts.of_messages(home.db, [int(row[1:])]) if row.startswith("m") else []
+    # The chat has acted on this very message. If that was undone, the user has said no.
+    if any(receipt.state != "refused" and receipt.task and (not task or receipt.task == task.id) for receipt in told):
+        return False
+    if proposal.action == "todo":
+        recent = (t for t in book.tasks[-MOST_COMPARED:] if t.status not in CLOSED or t.now.day >= proposal.day)
+        if any(likeness(proposal.text, t.text, worded=True) for t in recent):
+            return False
+    return _still_matters(book, proposal, task, home.today()) and (
+        proposal.action != "count" or bool(task and task.target)
+    )
+
+
+def save(home: Home, day: date, found: Iterable[Proposal]) -> None:
+    """Store what a day's summary proposes. Call it in the transaction that stores the summary."""
+    known = stored.of_day(home.db, day)
+    for proposal in list(found)[:MOST_A_DAY]:
+        book = ledger(home)
+        if task := book.with_id(proposal.task):
+            proposal.task, proposal.text = task.id, task.text
+        if _is_news(home, book, proposal, task) and not any(_is_repeat(proposal, old) for old in known):
+            known.append(stored.add(home.db, proposal))
+            if home.settings.plan.auto_accept:
+                _accept_with_receipt(home, Waiting(proposal, task))
+
+
+def _accept_with_receipt(home: Home, one: Waiting) -> None:
+    with suppress(StewardError):
+        decision = accept(home, one)
+        made = [Made(kind="decision", key=str(decision.id))]
+        receipts.add(home.db, Receipt(batch=one.id, text=decisions.describe(home, decision), made=made))
+
+
+def accept(home: Home, one: Waiting) -> Decision:
+    """It counts for the day of the user's sentence."""
+    proposal = one.proposal
+    with home.db.write():
+        if one.task:
+            action = {"done": "done", "dropped": "drop", "moved": "defer", "count": "count"}[proposal.action]
+            fields = {"until": proposal.until, "gain": proposal.gain, "source": proposal.source}
+            decision = decisions.decide(home, action, one.task, day=proposal.day, **fields)
+        else:
+            title, due = split_deadline(proposal.text, proposal.day)
+            decision = decisions.add(home, title, due=due, source=proposal.source)
+        stored.answer(home.db, proposal.id, decision=decision.id)
+    return decision

@@ -1,0 +1,68 @@
+"""A task's line in a note, with what kind of note that is."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from assistant.store.notes import Mention
+from assistant.store.sources import InNote
+from assistant.tasks.task import CLOSED
+from assistant.text.terms import squeeze
+
+
+def as_day(text: str | None) -> date | None:
+    return date.fromisoformat(text) if text else None
+
+
+@dataclass(slots=True)
+class Sighted:
+    """A mention, and what kind of note it is in."""
+
+    mention: Mention
+    place: InNote
+    daily: bool
+    in_brain: bool
+    # Whether the user kept a diary at the time. If not, their other notes are where they list their work.
+    beside_a_diary: bool = True
+
+    def has(self, mark: str) -> bool:
+        return mark in self.mention.marks
+
+    @property
+    def is_goal(self) -> bool:
+        return self.in_brain and "goal" in self.mention.marks.split()
+
+    @property
+    def is_backlog(self) -> bool:
+        return self.has("backlog") and not self.in_brain and (self.beside_a_diary or self.has("reference"))
+
+    @property
+    def goal_for(self) -> str:
+        return "week" if self.has("goals_week") else "month" if self.has("goals_month") else ""
+
+    @property
+    def key(self) -> str:
+        """A very short text needs its parent to say what it is. With a rule that cannot be read, rounds are apart."""
+        return self.key_of_round if self.has("recurring") and not self.mention.repeat else self._key
+
+    @property
+    def key_of_round(self) -> str:
+        return f"{self._key}@{self.mention.due or self.mention.planned}"
+
+    @property
+    def _key(self) -> str:
+        mention = self.mention
+        short = len(mention.key) <= (7 if mention.key.isascii() else 3)
+        return f"{squeeze(mention.parent)}/{mention.key}" if short and mention.parent else mention.key
+
+    @property
+    def turn(self) -> date | None:
+        """Of a recurring task's line: the round that it stands for."""
+        return as_day(self.mention.due or self.mention.planned) if self.mention.repeat else None
+
+    def closed_later(self, day: date, today: date) -> date | None:
+        """The day of a tick that was added, or dated, after the line's own day."""
+        mention = self.mention
+        if mention.status not in CLOSED:
+            return None
+        later = min(max(as_day(mention.ticked) or day, as_day(mention.closed) or day), today)
+        return later if later > day else None
