@@ -162,11 +162,18 @@ def test_a_task_at_another_hour_is_the_same_task_and_a_new_done_date_is_new_work
             ("Tomorrow I will not drive.", None),
             ("She will call tomorrow.", None),
         ),
+        ("明天要考试了，好烦。", None),
+        ("I will post it all tomorrow, then rest.", "post it all"),
         ("If it is dry, tomorrow I will mow.", None),
     ],
 )
 def test_only_the_writers_own_plan_is_an_intention(sentence, job):
     assert [task.text for task in intentions(sentence)] == [job] * bool(job)
+
+
+def test_a_deadline_in_traditional_chinese_is_read(world):
+    world.write("2026-03-10.md", "- [ ] 週五前繳房租")
+    assert world.tasks()["週五前繳房租"].now.due == date(2026, 3, 13)
 
 
 def test_search_crosses_scripts_and_finds_aliases_and_tags(world, steward):

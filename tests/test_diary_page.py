@@ -102,6 +102,15 @@ def test_a_short_diary_is_shown_whole_and_its_markup_is_not(world, note, points)
     assert shown(world) == {"Notes": points}
 
 
+def test_a_dated_note_with_a_title_is_the_diary_only_where_diaries_are_kept(world):
+    world.write(
+        "Journal/2026-03-10 At the coast.md", "Status: still waiting for the tide to turn\nNext: [[2026-03-11]]"
+    )
+    world.write("Meetings/2026-03-10 Committee.md", "I object to the new fees.")
+    world.run()
+    assert shown(world) == {"Notes": ["Status: still waiting for the tide to turn", "Worked on: 2026-03-10 Committee"]}
+
+
 def test_a_long_diary_keeps_its_openings_and_decisions_within_bounds(world):
     filler = "The path went on past some more fields and a few of the usual sheep. " * 8
     paragraphs = [f"We set out from {place} at dawn. {filler}" for place in ("Hawes", "Keld", "Reeth")]

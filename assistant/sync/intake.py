@@ -13,7 +13,6 @@ from assistant.sync.changed_notes import is_redated
 from assistant.sync.dating import Dating, has_new_text
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
-from assistant.vault.days import SYNC_COPY
 from assistant.vault.files import OutOfReach, read_text
 from assistant.vault.kinds import Kinds
 from assistant.vault.note import ParsedNote, Unreadable, read_note
@@ -40,7 +39,7 @@ class Intake:
             parsed = read_note(read_text(self.found.vault, path), self.found.reading, path)
         except (Unreadable, FileNotFoundError):
             return False
-        self._kinds.settle(parsed, path, None, daily=False)
+        self._kinds.settle(parsed, path, None, is_diary=False)
         return has_new_text(db, parsed)
 
     @cached_property
@@ -69,8 +68,9 @@ class Intake:
         note = Note(old.id if old else 0, path, stamp, fingerprint(text), day, role, remark)
         note = note._replace(id=notes.save_note(db, note))
         seen = self.timing.sighting(path, text, edited=self._is_edited(note, old))
-        is_daily = role == "daily" or (role == "dated" and self.found.days.dated[path].remark == SYNC_COPY)
-        self._kinds.settle(parsed, path, date.fromisoformat(day) if day else None, daily=is_daily)
+        self._kinds.settle(
+            parsed, path, date.fromisoformat(day) if day else None, is_diary=path in self.found.days.diaries
+        )
         dating = Dating(db, note, parsed, seen, old)
         erase_traces(db, note, dating.now_hidden, keep_summaries=self.is_upgrade)
         self.days_edited |= dating.record()

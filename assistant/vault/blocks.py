@@ -155,8 +155,8 @@ def chat_rows(lines: list[str], kinds: dict[int, str]) -> set[int]:
     level, turn = 0, None
     for row, line in enumerate(lines):
         depth = len(line) - len(line.lstrip("#")) if row not in kinds and _HEADING.match(line) else 0
-        # A subject may be headed "AI", and a lone "Me:" is the writer.
-        if row in turns and (is_dialogue or (turns[row]["ai"] and not depth)):
+        # Outside a dialogue, "AI:" and "## Claude" may name a subject, and "Me:" is the writer.
+        if row in turns and (is_dialogue or ((turns[row]["ai"] or "ai").lower() != "ai" and not depth)):
             turn = turns[row]
         elif turn and (0 < depth <= level or _ends_a_pasted_turn(turn, lines, row, is_dialogue=is_dialogue)):
             turn = None

@@ -14,7 +14,7 @@ from assistant.vault.moment import WEEKDAY, Written, find_date, names_a_day, wee
 from assistant.vault.spans import span_of
 
 LEAST_IN_A_DIARY = 2
-SYNC_COPY = "may be a sync copy of that day's note"
+_SYNC_COPY = "may be a sync copy of that day's note"
 
 # Formats that can be told from one name. The earlier wins.
 _PLAIN = (
@@ -77,6 +77,8 @@ class Days:
     undated: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     stale: list[str] = field(default_factory=list)
+    # The daily notes, and the dated notes that stand in for them, such as `Journal/2026-03-02 At the coast`.
+    diaries: set[str] = field(default_factory=set)
 
 
 def _inside(path: str, folder: str) -> bool:
@@ -96,7 +98,7 @@ def _read(form: str, name: str, shown: str = "") -> Dated | None:
     for match in dressing:
         if match and match[1]:
             written = replace(written, weekday=weekday_number(match[1]))
-    copy = SYNC_COPY if re.fullmatch(r" \(?\d\)?", after) else ""
+    copy = _SYNC_COPY if re.fullmatch(r" \(?\d\)?", after) else ""
     return Dated(written, all(dressing), shown or form, copy)
 
 
@@ -203,6 +205,17 @@ def _undated_diary(paths: Iterable[str], layouts: Sequence[Layout], days: Days) 
     return sorted(found) if len(found) >= LEAST_IN_A_DIARY and len(found) > len(days.dated) else []
 
 
+def _diaries(dated: dict[str, Dated], folders: Sequence[str]) -> set[str]:
+    """A dated note in any other place is as likely a meeting's minutes or a blog post."""
+    daily = {path for path, name in dated.items() if name.daily or name.remark == _SYNC_COPY}
+
+    def is_placed(path: str) -> bool:
+        in_folder = any(folder and _inside(path, folder) for folder in folders)
+        return in_folder or bool(cue("journal").search(path)) or not (daily or "/" in path)
+
+    return daily | set(filter(is_placed, dated.keys() - daily))
+
+
 def _is_short_date(stem: str, name: str, journal: str) -> bool:
     return bool(_SHORT_DATE.fullmatch(name) and (journal or cue("journal").search(stem)))
 
@@ -229,6 +242,7 @@ def find_days(paths: Sequence[str], layouts: Sequence[Layout], only_in: str, tod
     for path in [path for path, dated in days.dated.items() if not _possible(dated)]:
         if days.dated.pop(path).daily:
             days.undated[path] = "its name is not a real date"
+    days.diaries = _diaries(days.dated, [only_in, *(layout.folder for layout in layouts)])
     if layouts and not names_a_day(layouts[0].format):
         days.problems.append(say("unusable_format", format=layouts[0].format))
     elif missed := _undated_diary((path for path in paths if _inside(path, only_in)), layouts, days):

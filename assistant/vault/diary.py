@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from assistant.text.language import cue
+from assistant.text.language import HAN, cue
 from assistant.text.masking import mask
 from assistant.text.terms import squeeze
 from assistant.text.tokens import tokens
@@ -25,11 +25,17 @@ FRAGMENT_TOKENS = 9
 LONGEST_NAME_TOKENS = 20
 _LABELLED = re.compile(r"([^:：。，,.?？]{1,60})(?:：|: |[?？] ?)\s*(.+)")
 _CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]]*\]\])")
+_TICK_OR_PLACEHOLDER = re.compile(r"^\W*(?:x|y|n|yes|no|是|否)\W*$|\{\{|<%", re.I)
 _LAST_TAGS = re.compile(r"(?:\s#[\w/-]+){1,20}$")
 
 
 def _is_metadata(name: str) -> bool:
     return bool(cue("metadata").fullmatch(bare_label(name)))
+
+
+def _tells_something(value: str) -> bool:
+    """ "Status: still waiting for the plumber" is a diary's sentence, and "Status: draft" is not."""
+    return len(re.findall(r"[A-Za-z]{3,}", value[:200])) >= 4 or len(re.findall(f"[{HAN}]", value[:200])) >= 8
 
 
 def _only_says_write(name: str) -> bool:
@@ -45,7 +51,7 @@ def _filled(items: Sequence[str]) -> str:
     """What was typed into a cell or a property, which may be a list with empty items."""
     shapes = (shape_of(f"{item} ") for item in items)
     typed = (readable_formulas(s.text) for s in shapes if not is_nothing(s.text) and not day_named(s.text[:40]))
-    return _joined([text for text in typed if squeeze(text) and "{{" not in text and "<%" not in text])
+    return _joined([text for text in typed if squeeze(text) and not _TICK_OR_PLACEHOLDER.search(text)])
 
 
 def _cells(row: str) -> list[str]:
@@ -118,7 +124,7 @@ class Diary:
         if labelled := _LABELLED.match(text):
             name, value = labelled.groups()
             is_field = "::" in line.raw and FIELD.match(shape_of(line.raw).body)
-            if _is_metadata(name) and (is_field or ":" in text or "：" in text) and not value.endswith((".", "。")):
+            if day_named(value[:40]) or (_is_metadata(name) and not _tells_something(value)):
                 line.kind = "label"
                 return
             if cue("quoted").fullmatch(bare_label(name)):
@@ -177,5 +183,7 @@ class Diary:
         if label and len(cells) == 2:
             self._answer(line, label, filled[0][1])
         else:
-            text = _joined([f"{name}: {cell}" if name else cell for name, cell in filled])
+            text = _joined(
+                [f"{name}: {cell}" if name and not _only_says_write(name) else cell for name, cell in filled]
+            )
             line.kind, line.text, line.under = "diary", text, label

@@ -49,11 +49,10 @@ class Kinds:
     template: Template
     reading: Reading
 
-    def settle(self, note: ParsedNote, path: str, day: date | None, *, daily: bool) -> None:
+    def settle(self, note: ParsedNote, path: str, day: date | None, *, is_diary: bool) -> None:
         """Finish what `read_note` began, now that the note's place is known. `day` is the one in its name."""
         span = None if day else span_of(path)
         in_journal = bool(cue("journal").search(path))
-        is_diary = daily or (day is not None and in_journal)
         diary = Diary(self.template, Outline(self.reading.exclude_headings))
         if is_diary:
             note.lines[:0] = diary.properties(note.properties)
@@ -61,7 +60,7 @@ class Kinds:
             if is_diary or in_journal or span:
                 stamp_lines(lines, day, span)
                 diary.read(lines if is_diary else [line for line in lines if line.day])
-            for line in lines:
+            for line in lines if self.template.has_lines else ():
                 if line.kind in ("text", "diary") and self.template.holds(line.letters):
                     line.kind, line.tasks = "template", ()
         if with_tasks := [line for line in note.lines if line.tasks]:

@@ -36,6 +36,7 @@ _BOLD = re.compile(r"\*\*[^*]{1,40}\*\*")
 _LOGIN = re.compile(r"(?=.{0,200}?[A-Za-z\d][\d@])(?!.*(?:, |\.$))[^。！？，]{1,200}")
 _BREAKS_OFF = re.compile(r"(?:[,，、和]| (?:and|or|to|the|an?|of|for|with))$")
 _LOWER_CASE_WORDS = re.compile(r"\s*[a-z]+[ ,.]")
+_MORE_THAN_WORDS = re.compile(r"[^\w ，。、！？,.!?'’]|_|  ")
 _WITH_TASKS = (*STATUSES, *PLANS, *GOALS)
 
 
@@ -51,6 +52,13 @@ def _is_label(shape: Shape) -> bool:
         or bool(_BOLD.fullmatch(shape.body.strip()))
         or label_meaning(shape.text) in _WITH_TASKS
     )
+
+
+def _is_plain_prose(line: str) -> bool:
+    """A short cut for the commonest line, to which no other rule applies."""
+    if len(line) <= 20 or not line[:4].isalpha() or line[-1] not in "。！？.!?" or _MORE_THAN_WORDS.search(line):
+        return False
+    return not worded(line, in_list=False)
 
 
 def _wraps(line: str, below: str) -> bool:
@@ -125,6 +133,9 @@ class Reader:
         return _Found("heading" if level < LABEL_LEVEL else "label", title)
 
     def classify(self, row: int, line: str) -> _Found:
+        if _is_plain_prose(line) and self.outline.here.meaning != "quoted":
+            self.outline.items.clear()
+            return _Found("text", line)
         if match := _HEADING.match(line):
             title = re.sub(r"\s#+$", "", match[2].strip())
             self.heading = title[:200]

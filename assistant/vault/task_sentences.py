@@ -24,7 +24,7 @@ _CLAUSE_START = r"(?:^|[，,；;]\s*)(?:(?:so|and|but) |所以|那)?我?"
 _INTENTIONS = (
     rf"{_CLAUSE_START}{_WHEN}[，,]?\s*{_WILL}(?P<what>.+)",
     rf"{_CLAUSE_START}(?:打算|准备|计[划画]|争取|决定){_WHEN}(?P<what>.+)",
-    rf"{_CLAUSE_START}(?=[a-z]){_WILL}(?P<what>[^,;]+?) {_WHEN}[.!]*$",
+    rf"{_CLAUSE_START}(?=[a-z]){_WILL}(?P<what>[^,;]+?) {_WHEN}(?:[.!]*$|[,;])",
 )
 
 
@@ -105,14 +105,15 @@ def intention(sentence: str) -> Intention | None:
     what = match["what"].strip("。.!！~～ ")
     if len(squeeze(what)) < 2 or tokens(what) > LONGEST_INTENTION_TOKENS or cue("not_a_job").search(what):
         return None
-    return Intention("plan_tomorrow" if match["plan_tomorrow"] else "plan_next_week", what, match.start() == 0)
+    return Intention("plan_tomorrow" if match["plan_tomorrow"] else "plan_next_week", what, match[0] == sentence)
 
 
 def intentions(text: str) -> list[TaskLine]:
     found, before = [], ""
     for sentence in sentences(text) if compiled(_WHEN).search(text) else ():
         plan, what, alone = intention(sentence) or ("", "", False)
-        before = before if alone else _COMMA.split(sentence)[0]
+        opening = _COMMA.split(sentence)[0]
+        before = before if alone or what in opening else opening
         for job in listed(what, is_plan=True) if plan else ():
             # "Varnish it" would mean nothing in tomorrow's plan.
             about = clip(before.rstrip("。.!！"), LONGEST_LISTED_TOKENS) if cue("leans_back").search(job) else ""

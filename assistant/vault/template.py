@@ -19,7 +19,7 @@ class Template:
             for parts in filled
             if squeeze("".join(parts))
         ]
-        self._lines = re.compile("|".join(forms)) if forms else None
+        self.has_lines, self._lines = bool(forms), re.compile("|".join(forms) or "(?!)")
 
     def holds(self, squeezed: str) -> bool:
-        return self._lines is not None and bool(self._lines.fullmatch(squeezed))
+        return bool(self._lines.fullmatch(squeezed))
