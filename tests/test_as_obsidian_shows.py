@@ -6,7 +6,7 @@ import pytest
 
 from assistant.vault.inline import words
 from assistant.vault.task_sentences import intentions
-from tests.test_days import configure, found, stored
+from tests.test_daily_note_names import found, stored
 from tests.test_task_lines import read, tasks_in
 
 
@@ -80,7 +80,8 @@ def test_a_board_gives_its_own_date_format():
         ("completed:: 2026-03-01", []),
         ("- 進行中：整理相簿\n## 明日計畫\n- 練習聽力", [("doing", "整理相簿"), ("plan_tomorrow", "練習聽力")]),
         (
-            "一、今日完成情况\n- 博客：换了主题，发到线上了\n- 博客：想加个评论区\n- 论文：看了一半\n- 服务器又出问题了\n"
+            "一、今日完成情况\n- 博客：换了主题，发到线上了\n- 博客：想加个评论区\n- 论文：看了一半\n"
+            "- 服务器又出问题了\n"
             "- 室友说他写完了",
             [("done", "博客：换了主题，发到线上了")],
         ),
@@ -219,7 +220,7 @@ def test_a_week_and_a_weekday_name_a_day(form, name, day):
     ],
 )
 def test_status_says_when_a_diary_cannot_be_dated(world, steward, names, form, named):
-    configure(world, "daily-notes", {"format": form})
+    world.write(".obsidian/daily-notes.json", f'{{"format": "{form}"}}')
     for name in names:
         world.write(f"{name}.md", f"Text of {name}.")
     problems = steward("status", "--json").json["problems"]

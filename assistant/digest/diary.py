@@ -15,7 +15,7 @@ WHOLE_TOKENS, WHOLE_POINTS = 420, 14
 LONG_TOKENS, LONG_SENTENCES = 600, 10
 # Lines up to this long, under one label, share a point.
 FRAGMENT_TOKENS = 12
-LEAST_WORTH = 1.0
+LEAST_WORTH = 0.8
 
 
 def _line(item: Item) -> str:
@@ -52,22 +52,23 @@ def _choose(items: Sequence[Item], weight: Callable[[str], float], longest: int)
     """A paragraph's first sentence says what it is about, and so does a section's first paragraph."""
     opens = [n == 0 or _line(item) != _line(items[n - 1]) for n, item in enumerate(items)]
     first_in_section = {item.label: n for n, item in reversed(list(enumerate(items))) if not item.under}
-    scores = {
-        # Length that `weight` does not reward takes room from other points.
-        n: weight(item.text)
-        - max(_size(item, longest) - 40, 0) / 60
-        + 0.8 * opens[n]
-        + 1.5 * (first_in_section.get(item.label) == n)
-        + 1.0 / (1 + n)
-        for n, item in enumerate(items)
-    }
+
+    def score(n: int, text: str) -> float:
+        # Another person's "gave up" or "should" is no decision of the writer's.
+        of_another = cue("third_person").search(text) and not cue("first_person").search(text)
+        telling = min(weight(text), 1.0) if of_another else weight(text)
+        place = 1.2 * opens[n] + 1.2 * (first_in_section.get(items[n].label) == n) + 1.0 / (1 + n)
+        # A very long sentence takes room from others.
+        return telling + place - max(_size(items[n], longest) - 40, 0) / 80
+
+    scores = {n: score(n, item.text) for n, item in enumerate(items)}
     pool = set(sorted(scores, key=lambda n: -scores[n])[: LONG_SENTENCES * 8])
     chosen: set[int] = set()
     taken: Counter[str] = Counter()
 
     def worth(n: int) -> tuple[float, int]:
         """Each pick makes its paragraph and its section count for less, so that one subject cannot fill the page."""
-        return scores[n] - 1.0 * taken[_line(items[n])] - 0.1 * taken[items[n].label], -n
+        return scores[n] - taken[_line(items[n])] * (not opens[n]) - 0.1 * taken[items[n].label], -n
 
     room, told = LONG_TOKENS, list[set[str]]()
     while (

@@ -15,7 +15,7 @@ from assistant.vault.lines import NoteLine
 from assistant.vault.outline import Outline
 from assistant.vault.properties import Properties
 from assistant.vault.shape import FIELD, is_sentence, prose_kind, shape_of
-from assistant.vault.task_lines import bare_label, is_nothing, label_meaning
+from assistant.vault.task_lines import STATUSES, bare_label, is_nothing, label_meaning
 from assistant.vault.task_sentences import intentions, labelled_tasks
 from assistant.vault.template import Template
 
@@ -141,7 +141,9 @@ class Diary:
             name = section.rstrip(":： ")
             bare = [line for line in found if line.kind == "diary" and not line.under]
             are_fragments = all(tokens(x.text[:80]) <= FRAGMENT_TOKENS and x.text[-1] not in ".!?。！？" for x in bare)
-            if bare and are_fragments and 0 < tokens(name) <= LONGEST_NAME_TOKENS and not _only_says_write(name):
+            # "Done" above a stray line would claim what the line does not.
+            is_name = 0 < tokens(name) <= LONGEST_NAME_TOKENS and label_meaning(name) not in STATUSES
+            if bare and are_fragments and is_name and not _only_says_write(name):
                 for line in bare:
                     line.under = name
 
