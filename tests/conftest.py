@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from time_machine import travel
 
 from assistant.cli.main import main
+from assistant.text.language import choose
 from tests.server import Server
 from tests.world import World
 
@@ -29,6 +30,10 @@ def pytest_collection_finish():
 def own_surroundings(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith(("STEWARD_", "XDG_"))]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("LC_MESSAGES", "C")
+    # The language belongs to the process, so an earlier test's would stay.
+    choose("en")
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("STEWARD_HOME", str(tmp_path / "home"))
 

@@ -13,16 +13,14 @@ if TYPE_CHECKING:
 
 
 def remember(
-    text: Annotated[list[str], typer.Argument(help="A sentence, or: subject | relation | value")],
+    text: list[str],
 ) -> None:
-    """Tell the steward a fact."""
     from assistant.actions import facts
 
     show_result(result_of(facts.remember, text=" ".join(text)))
 
 
 def undo(as_json: AsJson = False) -> None:
-    """Reverse the last action, or all that the last reply did."""
     from assistant.actions import undoing
 
     show_result(result_of(undoing.undo), as_json)
@@ -43,15 +41,13 @@ def forget_after_preview(home: "Home", target: str, *, yes: bool, hint: str) -> 
 
 
 def forget(
-    what: Annotated[list[str], typer.Argument(help="A fact's id, a conversation's, CONVERSATION/MESSAGE, or words.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
+    what: list[str],
+    yes: Annotated[bool, typer.Option("--yes", "-y")] = False,
 ) -> None:
-    """Erase a fact, a task, a message or a conversation."""
     forget_after_preview(open_home(), " ".join(what), yes=yes, hint="Add --yes to erase it.")
 
 
-def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.")], as_json: AsJson = False) -> None:
-    """Import chats: ChatGPT, Claude, DeepSeek or JSON Lines."""
+def import_(file: Path, as_json: AsJson = False) -> None:
     from assistant.importers.saving import import_chats
 
     result = import_chats(open_home(), file)
@@ -73,7 +69,6 @@ def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.
 
 
 def export() -> None:
-    """Print all chats as JSON Lines."""
     from assistant.importers.saving import export_chats
 
     for line in export_chats(open_home()):
@@ -81,9 +76,8 @@ def export() -> None:
 
 
 def backup(
-    file: Annotated[Path | None, typer.Argument(help="By default, in the home's backups folder.")] = None,
+    file: Annotated[Path | None, typer.Argument()] = None,
 ) -> None:
-    """Copy the database, even while it is in use."""
     from assistant.store import backups
 
     home = open_home()

@@ -19,10 +19,9 @@ TOKEN_VARIABLE = "STEWARD_SERVE__TOKEN"
 
 
 def chat(
-    new: Annotated[bool, typer.Option("--new", help="Begin a new topic.")] = False,
-    resume: Annotated[str, typer.Option(metavar="ID", help="Go back to a conversation.")] = "",
+    new: Annotated[bool, typer.Option("--new")] = False,
+    resume: Annotated[str, typer.Option(metavar="ID")] = "",
 ) -> None:
-    """Chat with the steward. Piped, each line is one turn."""
     from assistant.chat.turn import Chat
     from assistant.cli import terminal
 
@@ -38,10 +37,9 @@ def chat(
 
 
 def ask(
-    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="Piped input is put before it.")] = None,
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Send one message and print the reply."""
     from assistant.chat.turn import LONGEST_MESSAGE_CHARACTERS, Chat
     from assistant.cli import terminal
 
@@ -70,9 +68,8 @@ def _require(extra: str, *modules: str) -> None:
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1.")] = 8765,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8765,
 ) -> None:
-    """Be an OpenAI-compatible endpoint for any chat app."""
     _require("serve", "starlette", "uvicorn")
     from assistant.serve.http import serve_http
 
@@ -100,7 +97,6 @@ def _with_new_token(home: "Home") -> "Home":
 
 
 def mcp() -> None:
-    """Offer the memory to an MCP client, over stdio."""
     _require("mcp", "mcp")
     from assistant.serve.mcp_server import serve_mcp
 

@@ -7,12 +7,11 @@ from assistant.errors import TryLater, UsageError
 
 
 def run(
-    since: Annotated[str, typer.Option(metavar="DAY", help="Also write the pages from this day on.")] = "",
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would be sent; change nothing.")] = False,
-    rebuild: Annotated[bool, typer.Option("--rebuild", help="Summarise again what is up to date.")] = False,
+    since: Annotated[str, typer.Option(metavar="DAY")] = "",
+    dry_run: Annotated[bool, typer.Option("--dry-run")] = False,
+    rebuild: Annotated[bool, typer.Option("--rebuild")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write each summary that is missing or stale."""
     from assistant.job_bridge import jobs
     from assistant.periods import Period
     from assistant.sync.problems import problems
@@ -54,9 +53,8 @@ def run(
 
 
 def daemon(
-    install: Annotated[bool, typer.Option("--install", help="Write a systemd user unit or a launchd agent.")] = False,
+    install: Annotated[bool, typer.Option("--install")] = False,
 ) -> None:
-    """Keep the summaries and the plan up to date."""
     home = open_home()
     if install:
         from assistant.cli.service import install_service

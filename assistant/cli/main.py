@@ -6,10 +6,14 @@ import typer
 
 from assistant import __version__
 from assistant.cli import data, doors, jobs, reading, setup, tasks
+from assistant.cli.first_language import first_language
+from assistant.cli.help import App, explained
 from assistant.cli.shared import HOME_VARIABLE, tell
 from assistant.errors import StewardError, UsageError
+from assistant.text.language import choose, say
+from assistant.text.translation import translated
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = App(no_args_is_help=True)
 
 
 def _version(wanted: bool) -> None:
@@ -20,10 +24,10 @@ def _version(wanted: bool) -> None:
 
 @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
 def steward(
-    home: str = typer.Option("", metavar="DIR", help=f"The folder for settings and data. Also {HOME_VARIABLE}."),
-    version: bool = typer.Option(False, "--version", callback=_version, is_eager=True, help="Print the version."),
+    home: str = typer.Option("", metavar="DIR"),
+    version: bool = typer.Option(False, "--version", callback=_version, is_eager=True),
 ) -> None:
-    """Summaries of your Obsidian notes and chats, a daily plan, and a steward that remembers."""
+    """The options that stand before any command."""
 
 
 for command in (
@@ -48,7 +52,8 @@ def _take_home(arguments: list[str]) -> list[str]:
         elif value := value if equals else next(words, ""):
             os.environ[HOME_VARIABLE] = value
         else:
-            raise UsageError("--home needs a folder.")
+            choose(first_language(arguments))
+            raise UsageError(say("home_needs_folder"))
     return rest
 
 
@@ -57,10 +62,19 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8-sig" if stream is sys.stdin else "utf-8", errors="replace")
     try:
-        app(_take_home(sys.argv[1:]), prog_name="steward")
+        arguments = _take_home(sys.argv[1:])
+        choose(first_language(arguments))
+        # Typer is not left to print its own errors, which are in English.
+        sys.exit(app(arguments, prog_name="steward", standalone_mode=False))
+    except typer.TyperException as error:
+        tell(explained(error))
+        sys.exit(error.exit_code)
+    except typer.Abort:
+        tell(say("aborted"))
+        sys.exit(1)
     except StewardError as error:
         tell(f"steward: {error}")
         sys.exit(error.exit_code)
     except OSError as error:
-        tell(f"steward: {error}. Check the path, its permissions and free space.")
+        tell(f"steward: {say('system_error', error=translated(str(error)))}")
         sys.exit(1)

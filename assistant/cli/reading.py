@@ -10,12 +10,9 @@ Words = Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", show_defaul
 
 
 def show(
-    period: Annotated[
-        str, typer.Argument(help="today, yesterday, week, month, 2026-03-31, 2026-W14 or 2026-03.")
-    ] = "yesterday",
+    period: Annotated[str, typer.Argument()] = "yesterday",
     as_json: AsJson = False,
 ) -> None:
-    """Print a day's, a week's or a month's summary."""
     from assistant.actions import reading
 
     result = result_of(reading.summaries, period=period)
@@ -23,38 +20,34 @@ def show(
 
 
 def search(
-    query: Annotated[list[str], typer.Argument(help="Words or a question, in Chinese or English.")],
-    budget: Annotated[int, typer.Option(metavar="TOKENS", min=1, help="How much text to return.")] = 500,
+    query: list[str],
+    budget: Annotated[int, typer.Option(metavar="TOKENS", min=1)] = 500,
     as_json: AsJson = False,
 ) -> None:
-    """Search all chats, notes and summaries."""
     from assistant.actions import reading
 
     show_result(result_of(reading.search, query=" ".join(query), budget=budget), as_json, "no_hits")
 
 
 def facts(
-    everything: Annotated[bool, typer.Option("--all", help="Also those that newer ones replaced.")] = False,
+    everything: Annotated[bool, typer.Option("--all")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List what the steward knows about you."""
     from assistant.actions import facts
 
     show_result(result_of(facts.facts, all=everything), as_json, "no_facts")
 
 
 def context(text: Words = None, as_json: AsJson = False) -> None:
-    """Show the prompt that a message would be sent with."""
     from assistant.chat.context import context
 
     show_result(result_of(context, write_pages=False, text=" ".join(text or [])), as_json)
 
 
 def status(
-    check: Annotated[bool, typer.Option("--check", help="Also try each endpoint and check the database.")] = False,
+    check: Annotated[bool, typer.Option("--check")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show what was read, what is pending and what is wrong."""
     from assistant.cli.status import report_status
 
     if not report_status(open_home(), check=check, as_json=as_json):
@@ -62,10 +55,9 @@ def status(
 
 
 def usage(
-    days: Annotated[int, typer.Option(min=1, max=36500, help="How many days to look back.")] = 30,
+    days: Annotated[int, typer.Option(min=1, max=36500)] = 30,
     as_json: AsJson = False,
 ) -> None:
-    """Show tokens and cost by day and purpose."""
     from assistant.actions import usage
     from assistant.actions.request import Request
 

@@ -9,16 +9,13 @@ from assistant.cli.shared import command_path, home_folder, progress_bar, show
 
 
 def init(
-    vault: Annotated[Path, typer.Argument(help="The folder that you open in Obsidian.")],
-    language: Annotated[str, typer.Option(help="zh or en. By default, that of your notes.")] = "",
-    timezone: Annotated[str, typer.Option(help="Such as Asia/Shanghai. By default, this machine's.")] = "",
-    provider: Annotated[
-        str, typer.Option(help="deepseek, glm, openai, kimi, qwen, openrouter, ollama or llama.cpp.")
-    ] = "",
-    model: Annotated[str, typer.Option(help="The model's name, if not the provider's usual one.")] = "",
-    take_over: Annotated[bool, typer.Option("--take-over", help="Take the folder over from another home.")] = False,
+    vault: Path,
+    language: str = "",
+    timezone: str = "",
+    provider: str = "",
+    model: str = "",
+    take_over: Annotated[bool, typer.Option("--take-over")] = False,
 ) -> None:
-    """Set up for your vault."""
     from assistant.cli.new_home import set_up
     from assistant.cli.vault_report import describe_vault
     from assistant.settings import PROVIDERS
@@ -50,10 +47,9 @@ def init(
 
 
 def demo(
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Where to put it.")] = None,
-    language: Annotated[str, typer.Option(help="zh or en. By default, this machine's.")] = "",
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]")] = None,
+    language: str = "",
 ) -> None:
-    """Try it on a sample vault, with no key."""
     from platformdirs import user_cache_path
 
     from assistant.cli.new_home import language_here, set_up_demo

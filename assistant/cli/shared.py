@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from assistant.home import Home
     from assistant.sync.scan import Progress
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AsJson = Annotated[bool, typer.Option("--json")]
 HOME_VARIABLE = "STEWARD_HOME"
 
 

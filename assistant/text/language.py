@@ -11,6 +11,7 @@ from assistant.text.chinese import in_both_scripts
 LANGUAGES = ("zh", "en")
 # Han, kana and hangul: the scripts that put no spaces between words.
 HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+_FOLDER = Path(__file__).parent / "languages"
 
 
 # One process serves one person, so errors need not be handed a language wherever they are raised.
@@ -21,10 +22,17 @@ _chosen = "en"
 def _data(language: str) -> dict[str, dict[str, Any]]:
     """The tables of all the files in a language's folder."""
     tables: dict[str, dict[str, Any]] = {}
-    for file in (Path(__file__).parent / "languages" / language).glob("*.toml"):
+    for file in (_FOLDER / language).glob("*.toml"):
         for name, table in tomllib.loads(file.read_text("utf-8")).items():
             tables.setdefault(name, {}).update(table)
     return tables
+
+
+@cache
+def on_demand(name: str, language: str) -> dict[str, dict[str, str]]:
+    """The tables of a file that most commands have no need to load. A language may lack the file."""
+    file = _FOLDER / language / "on_demand" / f"{name}.toml"
+    return tomllib.loads(file.read_text("utf-8")) if file.exists() else {}
 
 
 def choose(language: str) -> None:
