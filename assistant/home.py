@@ -16,7 +16,7 @@ from assistant.settings import Settings, Vault, check_settings, read_config
 from assistant.store import excluded, state
 from assistant.store.database import Database
 from assistant.text.dates import long_day, short_date, weekday_name
-from assistant.text.language import choose, say_in
+from assistant.text.language import choose, say, say_in
 from assistant.vault.exclusions import Exclusions
 
 T = TypeVar("T")
@@ -24,9 +24,7 @@ T = TypeVar("T")
 
 def check_places(folder: Path, settings: Settings) -> None:
     if folder.resolve().is_relative_to(settings.vault.path.resolve()):
-        raise StewardError(
-            f"The home {folder} is inside the vault, where its key and chats would be synced. Choose another --home."
-        )
+        raise StewardError(say("home_in_vault", folder=folder))
 
 
 class Home:
@@ -75,9 +73,9 @@ class Home:
         """Call right before text leaves. It may not if the user has excluded something since it was gathered."""
         self.reload()
         if self.exclusions_unclear:
-            raise StewardError(f"Nothing is sent while it is unclear what is excluded. {self.settings_fault}")
+            raise StewardError(say("exclusions_unclear", fault=self.settings_fault))
         if self.settings.vault != gathered_under:
-            raise TryLater("The vault's settings changed a moment ago, so nothing was sent. Try again.")
+            raise TryLater(say("settings_just_changed"))
 
     def exclusions(self) -> Exclusions:
         return Exclusions(self.settings.vault, excluded.renamed(self.db))
@@ -123,10 +121,7 @@ class Home:
     def chat_model(self) -> Model:
         if model := self.model("chat"):
             return model
-        raise StewardError(
-            f"No model is named for chat. Set chat.provider and chat.api_key, or chat.base_url and chat.model, "
-            f"in {self.config}."
-        )
+        raise StewardError(say("no_chat_model", config=self.config))
 
     def lock(self, name: str) -> FileLock:
         """A lock between processes and threads, which dies with its holder."""

@@ -8,6 +8,7 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from assistant.errors import UsageError
+from assistant.text.language import say
 
 DAY = timedelta(days=1)
 Kind = Literal["day", "week", "month"]
@@ -57,9 +58,7 @@ class Period:
                 return cls.day(day) if match[3] else cls.month(day)
         except ValueError:
             pass
-        raise UsageError(
-            f"{text!r} is not a period. Use today, yesterday, week, month, 2026-03-31, 2026-W14 or 2026-03."
-        )
+        raise UsageError(say("not_a_period", text=text))
 
     @property
     def name(self) -> str:

@@ -13,6 +13,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, Vali
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from assistant.errors import StewardError
+from assistant.text.language import say
+from assistant.text.translation import translated
 
 PROVIDERS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("providers.toml").read_text("utf-8"))
 
@@ -20,13 +22,13 @@ PROVIDERS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("p
 def _inside_vault(folder: str) -> str:
     path = PurePosixPath(folder.replace("\\", "/").strip("/"))
     if not path.parts or any(part.startswith(".") or set(part) & set('#|^:[]*?"<>%') for part in path.parts):
-        raise ValueError("name a visible folder inside the vault, in characters that a link can hold")
+        raise ValueError(say("setting_folder"))
     return str(path)
 
 
 def _on_the_clock(value: time) -> time:
     if value.tzinfo:
-        raise ValueError("give a time such as 04:00, with no zone")
+        raise ValueError(say("setting_time"))
     return value
 
 
@@ -91,7 +93,7 @@ class Model(Section):
     @classmethod
     def _known(cls, name: str) -> str:
         if name and name.lower() not in PROVIDERS:
-            raise ValueError(f"choose one of {', '.join(PROVIDERS)}, or set base_url instead")
+            raise ValueError(say("setting_provider", providers=", ".join(PROVIDERS)))
         return name.lower()
 
     @field_validator("base_url")
@@ -105,7 +107,7 @@ class Model(Section):
     @classmethod
     def _fits_a_header(cls, key: str) -> str:
         if not (key.isascii() and key.strip().isprintable()):
-            raise ValueError("it holds characters that no key has; paste it again")
+            raise ValueError(say("setting_key"))
         return key.strip()
 
     @property
@@ -155,7 +157,9 @@ class Serve(Section):
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="STEWARD_", env_nested_delimiter="__", extra="forbid", frozen=True)
 
-    language: Literal["zh", "en"] = Field(default="zh", description="The language of pages and prompts: zh or en.")
+    language: Literal["zh", "en"] = Field(
+        default="zh", description="The language of pages, prompts and messages: zh or en."
+    )
     timezone: ZoneInfo = Field(default=ZoneInfo("UTC"), description="Your time zone, such as Asia/Shanghai.")
     day_starts_at: Clock = Field(default=time(4), description="A chat before this time belongs to the evening before.")
     backfill_days: int = Field(
@@ -197,7 +201,7 @@ class Settings(BaseSettings):
             return None
         if not own.address or not model:
             missing = "model" if own.address else "base_url"
-            raise StewardError(f"{role}.{missing} is not set. Set it in config.toml, or name a {role}.provider.")
+            raise StewardError(say("setting_missing", role=role, name=missing))
         lacks_switches = any(fnmatch(model.lower(), pattern) for pattern in preset.get("no_fields_for", []))
         fields = {} if lacks_switches else preset.get(role, {})
         extra = fields if own.extra is None else own.extra
@@ -228,14 +232,19 @@ def check_settings(values: dict[str, Any], file: Path) -> Settings:
     try:
         settings = Settings(**values)
     except ValidationError as error:
-        faults = "; ".join(
-            f"{'.'.join(map(str, fault['loc']))}: "
-            + ("no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
+        faults = say("semicolon").join(
+            ".".join(map(str, fault["loc"]))
+            + say("colon")
+            + (
+                say("setting_unknown")
+                if fault["type"] == "extra_forbidden"
+                else translated(fault["msg"].removeprefix("Value error, "))
+            )
             for fault in error.errors()
         )
-        raise StewardError(f"Wrong setting. {faults}. Correct it in {file} or in its STEWARD_ variable.") from None
+        raise StewardError(say("setting_wrong", faults=faults, file=file)) from None
     except SettingsError as error:
-        raise StewardError(f"A STEWARD_ variable is wrong: {error}. Write lists and tables as JSON.") from None
+        raise StewardError(say("variable_wrong", error=translated(str(error)))) from None
     settings.endpoint("chat")
     settings.endpoint("summary")
     return settings
@@ -245,6 +254,6 @@ def read_config(file: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(file.read_text("utf-8-sig"))
     except FileNotFoundError:
-        raise StewardError(f"There is no {file}. Run `steward init VAULT` first.") from None
+        raise StewardError(say("config_missing", file=file)) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise StewardError(f"{file} is not valid UTF-8 TOML: {error}. Correct it and try again.") from None
+        raise StewardError(say("config_broken", file=file, error=translated(str(error)))) from None

@@ -16,6 +16,7 @@ from assistant.planning.notify import send_due
 from assistant.planning.stage import moment_of
 from assistant.store import state
 from assistant.sync.scan import follow_settings, scan
+from assistant.text.language import say
 
 from .log import described, log, start_log
 from .run import Options, run
@@ -141,7 +142,7 @@ class Daemon:
         """Let `status` show what otherwise only the log knows."""
         with self.guarded("report"):
             error = self._errors.get("run", "").partition("\n")[0]
-            told = error and f"The daemon's last run failed: {error.rstrip('.')}. See its steward.log."
+            told = error and say("daemon_failed", error=error.rstrip(".。"))
             self.home.report("daemon", told or None)
             self.home.report("watcher", watcher_problem)
 
@@ -153,7 +154,7 @@ def serve(home: Home) -> None:
         # `status` takes this lock for an instant.
         lock.acquire(timeout=0.5)
     except Timeout:
-        raise StewardError(f"A daemon is already running for {home.folder}. Stop it first.") from None
+        raise StewardError(say("daemon_already", folder=home.folder)) from None
     try:
         home.db.verify()
         start_log(home.folder / "steward.log")

@@ -17,6 +17,7 @@ from assistant.sync import clock, remote
 from assistant.sync.catch_up import catch_up
 from assistant.sync.scan import Progress, quietly
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.vault.files import list_notes
 
 from . import daily, monthly, plan, tidy, weekly
@@ -104,7 +105,7 @@ def _build(home: Home, model: Model | None, options: Options, record: str, progr
         except StartOver:
             options = replace(options, recent_only=False)
             continue
-        told = f"The clock has jumped to {home.today()}. In case it is wrong, summaries wait for a run in an hour."
+        told = say("clock_ahead", day=home.today())
         home.report("clock ahead", told if leapt and outcome.pending else None)
         return outcome
 
@@ -122,7 +123,7 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
 
     outcome = work.outcome
     if outcome.failure or not outcome.pending:
-        home.report("model", f"Summaries are waiting for the model. {outcome.failure}" if outcome.failure else None)
+        home.report("model", say("waiting_for_model", failure=outcome.failure) if outcome.failure else None)
     # With the record and the day as they were at the start, so that what came meanwhile gets the next run.
     built = _situation(home, record, work.scope.until, has_model) + _IN_PART * (work.scope.recent_from != date.min)
     state.put_all(home.db, {"built": built, "pages pulled": "", "waiting": " ".join(outcome.pending)})
@@ -131,7 +132,7 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
 
 def _summarise(work: Work, progress: Progress) -> None:
     for done, period in enumerate(work.scope.periods):
-        progress("summaries", done, len(work.scope.periods))
+        progress(say("progress_summaries"), done, len(work.scope.periods))
         _JOBS[period.kind](work, period)
         work.summaries.release(period.end - KEPT_IN_MEMORY)
 

@@ -13,6 +13,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.model.client import Model
 from assistant.settings import Settings
+from assistant.text.language import say
 
 from .log import described
 from .work import Outcome
@@ -25,7 +26,7 @@ def run_separately(job: Job, home: Home, model: Model | None) -> Outcome:
     home.drop_derived()
     with in_child(partial(_do, job, home.folder, home.settings)) as answers:
         # If the child died without reporting, assume that it made a model call.
-        outcome, paid_calls = next(answers, ("The run was killed, perhaps for lack of memory.", 1))
+        outcome, paid_calls = next(answers, (say("run_killed"), 1))
     if model:
         model.paid_calls += paid_calls
     if isinstance(outcome, str):

@@ -10,6 +10,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from assistant.text.language import say
+from assistant.text.translation import translated
+
 # Not opens and closes: our own reading would set them off.
 _CHANGES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,
@@ -80,13 +83,13 @@ class Watcher(events.FileSystemEventHandler):
     def _start(self, watches: list[_Watch]) -> str | None:
         self.observer = Observer()
         self.observer.start()
-        fault = "too many folders" if len(watches) > MOST_WATCHES else None
+        fault = say("watch_too_many") if len(watches) > MOST_WATCHES else None
         for watch in watches[:MOST_WATCHES]:
             try:
                 self.observer.schedule(self, watch.folder, recursive=watch.recursive, event_filter=_CHANGES)
             except OSError as error:
                 fault = error.strerror
-        return fault and f"Not all of the vault is watched ({fault}); the periodic rescan covers the rest."
+        return fault and say("watch_partial", why=translated(str(fault)))
 
     def stop(self) -> None:
         if observer := self.observer:

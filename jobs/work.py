@@ -19,6 +19,7 @@ from assistant.store import changes, digests, state, usage
 from assistant.store.database import Database
 from assistant.store.tables import EXTRACTIVE
 from assistant.sync.scan import scan
+from assistant.text.language import say
 from assistant.text.tokens import tokens
 
 from .scope import Scope
@@ -207,8 +208,8 @@ class Work:
             stored.attempts = stored.attempts + 1 if failure.cause == "empty" else MOST_TRIES
             if stored.attempts >= MOST_TRIES:
                 stored.asked = self.home.now()
-                kept = f"{part.period.name} ({part.name}) keeps its earlier summary."
-                state.report(self.home.db, _about(part), f"{kept} {failure} `run --rebuild` asks again.")
+                told = say("summary_kept", period=part.period.name, part=part.name, failure=failure)
+                state.report(self.home.db, _about(part), told)
         part.stored = stored
         return stored.attempts >= MOST_TRIES
 

@@ -6,6 +6,7 @@ from assistant.home import Home
 from assistant.memory import facts
 from assistant.model.failures import ModelFailure
 from assistant.sync.scan import follow_settings
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.prose import plain
 from assistant.text.tokens import clip
@@ -26,7 +27,7 @@ def contradictions(home: Home, question: str, reply: str) -> list[str]:
     answer = model.complete(home.prompts.ask("check", material), "check")
     found = _FOUND.findall(answer)
     if not found and not re.search(r"\bnone\b", answer, re.I | re.A):
-        raise ModelFailure("garbled", f"{model.name} gave no verdict on the reply")
+        raise ModelFailure("garbled", say("model_no_verdict", model=model.name))
     return [
         home.say("contradiction", fact=known[int(n) - 1].text(home), why=clip(plain(why), 80))
         for n, why in found

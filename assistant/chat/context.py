@@ -11,6 +11,7 @@ from assistant.home import Home
 from assistant.memory.prompt import Prompt, Question, build_prompt
 from assistant.store import chats
 from assistant.text.language import say
+from assistant.text.translation import translated
 
 
 def preview_prompt(home: Home, question: Question) -> Prompt:
@@ -22,7 +23,9 @@ def preview_prompt(home: Home, question: Question) -> Prompt:
 def sizes(prompt: Prompt) -> str:
     lines = [f"{size:>7}  {name}" for name, size in prompt.sections.items()]
     lines.append(f"{sum(prompt.sections.values()):>7}  {say('tokens_in_all')}")
-    return "\n".join(lines + [say("left_out", names=", ".join(prompt.left_out))] * bool(prompt.left_out))
+    return "\n".join(
+        lines + [say("left_out", names=say("list").join(map(translated, prompt.left_out)))] * bool(prompt.left_out)
+    )
 
 
 @action(mcp=True, slash="")

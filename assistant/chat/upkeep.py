@@ -14,6 +14,7 @@ from assistant.model.client import Model
 from assistant.pages import live
 from assistant.store import chats
 from assistant.sync.scan import follow_settings
+from assistant.text.language import say
 
 LONGEST_PAUSE = timedelta(minutes=30)
 
@@ -73,7 +74,7 @@ class Upkeep:
             self._paused_until = home.now() + min(timedelta(seconds=2 ** min(self._failures, 12) - 1), LONGEST_PAUSE)
             self._failures += 1
             with suppress(StewardError):
-                home.report("fold", f"Today's chat could not be summarised; its turns stay in the prompt. {error}")
+                home.report("fold", say("fold_failed", error=error))
 
     def _tend_one(self, model: Model, conversation_id: int) -> None:
         # Another terminal that holds the lock is paying for this fold already.

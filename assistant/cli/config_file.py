@@ -7,11 +7,19 @@ from typing import Any
 
 import tomlkit
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from assistant.settings import Settings
+from assistant.text.language import LANGUAGES, chosen, on_demand, say_in
 
 
-def _commented(model: type[BaseModel], described: bool = True) -> list[str]:
+def _comment(language: str, dotted: str, field: FieldInfo) -> list[str]:
+    """A setting is described in English where it is defined, and in other languages by `on_demand/settings.toml`."""
+    text = on_demand("settings", language).get("described", {}).get(dotted, field.description)
+    return [f"# {text}"] if text else []
+
+
+def _commented(model: type[BaseModel], language: str, section: str = "") -> list[str]:
     lines = []
     for name, field in model.model_fields.items():
         if not (isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)):
@@ -22,20 +30,20 @@ def _commented(model: type[BaseModel], described: bool = True) -> list[str]:
                 if value == {}
                 else tomlkit.item(value if isinstance(value, list | int | float) else str(value)).as_string()
             )
-            lines += [f"# {field.description}"] * described + [f"# {name} = {shown}"]
+            # [summary] has the same settings as [chat], just above it.
+            lines += _comment(language, f"{section}.{name}".lstrip("."), field) if section != "summary" else []
+            lines.append(f"# {name} = {shown}")
     return lines
 
 
-def template() -> str:
-    lines = [
-        "# Remove the # before a setting to change it. A variable such as STEWARD_CHAT__API_KEY beats this file.",
-        "",
-    ]
-    lines += _commented(Settings)
+def template(language: str) -> str:
+    # A wrong language is refused with the other settings, once the text is whole.
+    language = language if language in LANGUAGES else chosen()
+    lines = [f"# {say_in(language, 'config_heading')}", "", *_commented(Settings, language)]
     for name, field in Settings.model_fields.items():
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
-            lines += ["", f"[{name}]", *([f"# {field.description}"] if field.description else [])]
-            lines += _commented(field.annotation, described=name != "summary")
+            lines += ["", f"[{name}]", *_comment(language, name, field)]
+            lines += _commented(field.annotation, language, name)
     return "\n".join(lines) + "\n"
 
 

@@ -7,6 +7,7 @@ import typer
 
 from assistant.cli.shared import AsJson, can_ask, look, open_home, result_of, show, show_json, show_result, tell
 from assistant.errors import StewardError
+from assistant.text.language import say
 
 if TYPE_CHECKING:
     from assistant.home import Home
@@ -32,19 +33,19 @@ def forget_after_preview(home: "Home", target: str, *, yes: bool, hint: str) -> 
 
     look(home)
     found = preview(home, target)
-    show("\n".join(["To be erased, with the summaries made from it:", *(f"  {line}" for line in found.going)]))
-    show("\n".join(["Out of reach:", *(f"  {line}" for line in found.beyond_reach)]))
-    if not yes and not (can_ask() and typer.confirm("Erase for good?", err=True)):
-        return tell("Nothing was erased." + ("" if can_ask() else f" {hint}"))
+    show("\n".join([say("forget_going"), *(f"  {line}" for line in found.going)]))
+    show("\n".join([say("forget_beyond"), *(f"  {line}" for line in found.beyond_reach)]))
+    if not yes and not (can_ask() and typer.confirm(say("forget_confirm"), err=True)):
+        return tell(say("forget_nothing") + ("" if can_ask() else say("space") + hint))
     jobs.run.forget(home, found)
-    return tell("Erased.")
+    return tell(say("forget_done"))
 
 
 def forget(
     what: list[str],
     yes: Annotated[bool, typer.Option("--yes", "-y")] = False,
 ) -> None:
-    forget_after_preview(open_home(), " ".join(what), yes=yes, hint="Add --yes to erase it.")
+    forget_after_preview(open_home(), " ".join(what), yes=yes, hint=say("forget_add_yes"))
 
 
 def import_(file: Path, as_json: AsJson = False) -> None:
@@ -55,16 +56,15 @@ def import_(file: Path, as_json: AsJson = False) -> None:
         counts = {"added": result.added, "known": result.known, "days": len(result.days), "tokens": result.tokens}
         return show_json(counts | {"skipped": [vars(skipped) for skipped in result.skipped]})
     for skipped in result.skipped:
-        name = " ".join(filter(None, [skipped.conversation, skipped.title and f'"{skipped.title}"'])) or "an entry"
-        show(f"Skipped {name} ({skipped.place}): {skipped.reason}.")
-    if not result.added and not result.known:
-        return show(f"No messages were found in {file}.")
-    show(f"Imported {result.added:,} messages; {result.known:,} were known already. No tokens were spent.")
-    if result.days:
-        show(
-            f"They are searchable now. Summarising {min(result.days)} to {max(result.days)} would send about "
-            f"{result.tokens:,} tokens of chat, plus instructions: steward run --since {min(result.days)}"
+        name = " ".join(filter(None, [skipped.conversation, skipped.title and f'"{skipped.title}"'])) or say(
+            "import_an_entry"
         )
+        show(say("import_skipped", name=name, place=skipped.place, why=skipped.reason))
+    if not result.added and not result.known:
+        return show(say("import_none", file=file))
+    show(say("import_done", added=result.added, known=result.known))
+    if result.days:
+        show(say("import_next", first=min(result.days), last=max(result.days), tokens=result.tokens))
     return None
 
 
@@ -84,10 +84,8 @@ def backup(
     name = f"steward-{home.now().astimezone(home.settings.timezone):%Y%m%d-%H%M%S}.db"
     target = (file / name if file.is_dir() else file) if file else home.folder / "backups" / name
     if file and target.exists():
-        raise StewardError(f"{target} exists already. Name a new file.")
+        raise StewardError(say("backup_exists", path=target))
     if target.resolve().is_relative_to(home.vault.resolve()):
-        raise StewardError(
-            f"{target} is inside the vault, where your unmasked chats would be synced. Name another place."
-        )
+        raise StewardError(say("backup_in_vault", path=target))
     backups.make(home.db, target.absolute())
     show(str(target))

@@ -11,6 +11,7 @@ import typer
 
 from assistant.cli.shared import AsJson, can_ask, open_home, show_json, tell
 from assistant.errors import StewardError, UsageError
+from assistant.text.language import say
 
 if TYPE_CHECKING:
     from assistant.home import Home
@@ -26,7 +27,7 @@ def chat(
     from assistant.cli import terminal
 
     if new and resume:
-        raise UsageError("Give --new or --resume, not both.")
+        raise UsageError(say("new_or_resume"))
     with closing(Chat(open_home(), resume or None)) as session:
         if new:
             session.new_topic()
@@ -64,7 +65,7 @@ def _has_input() -> bool:
 
 def _require(extra: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise StewardError(f"This needs the `{extra}` extra. Install again from the repository, as '.[{extra}]'.")
+        raise StewardError(say("needs_extra", extra=extra))
 
 
 def serve(
@@ -77,8 +78,8 @@ def serve(
     home.chat_model()
     if not home.settings.serve.token:
         home = _with_new_token(home)
-        tell(f"Made an API key for your apps: {home.settings.serve.token}")
-    tell(f"The API key is serve.token, in {TOKEN_VARIABLE if TOKEN_VARIABLE in os.environ else home.config}.")
+        tell(say("serve_made_key", key=home.settings.serve.token))
+    tell(say("serve_key_is", place=TOKEN_VARIABLE if TOKEN_VARIABLE in os.environ else home.config))
     serve_http(home, port, tell)
 
 
@@ -88,7 +89,7 @@ def _with_new_token(home: "Home") -> "Home":
     from assistant.cli import config_file
 
     if TOKEN_VARIABLE in os.environ:
-        raise StewardError(f"{TOKEN_VARIABLE} is empty, and the server always needs a token. Set it or unset it.")
+        raise StewardError(say("serve_key_empty", variable=TOKEN_VARIABLE))
     # With this prefix it is masked like any other key, should it be pasted into a note or a chat.
     token = f"sk-{token_urlsafe(32)}"
     config_file.save(home.config, config_file.with_values(home.config.read_text("utf-8"), {"serve.token": token}))

@@ -4,6 +4,7 @@ import typer
 
 from assistant.cli.shared import AsJson, open_home, progress_bar, show, show_json, tell
 from assistant.errors import TryLater, UsageError
+from assistant.text.language import say
 
 
 def run(
@@ -19,7 +20,7 @@ def run(
     home = open_home()
     first = Period.parse(since, home.today()).start if since else None
     if first and first > home.today():
-        raise UsageError(f"--since {first} is in the future. Name today or an earlier day.")
+        raise UsageError(say("since_in_future", day=first))
     options = jobs.run.Options(since=first, rebuild=rebuild, write=not dry_run)
     if dry_run:
         from assistant.cli.preview import Recorder, copy_of
@@ -33,10 +34,10 @@ def run(
         for purpose, sent in recorder.requests:
             show("\n".join(f"===== {purpose}: {message['role']} =====\n{message['content']}\n" for message in sent))
         size = sum(prompt_tokens(sent) for _, sent in recorder.requests)
-        verb = "would be sent" if home.model("summary") else "would be sent once a model is named"
-        tell(f"{len(recorder.requests)} requests of about {size:,} tokens {verb}. Nothing was sent or written.")
+        phrase = "dry_run_total" if home.model("summary") else "dry_run_total_no_model"
+        tell(say(phrase, n=len(recorder.requests), tokens=size))
         if {"week", "month"} & {purpose for purpose, _ in recorder.requests}:
-            tell("A week or a month will be sent the model's points for its days; here, extracts stand in for them.")
+            tell(say("dry_run_extracts"))
         return None
     with progress_bar() as progress:
         outcome = jobs.run.run(home, home.model("summary"), options, progress)
@@ -45,11 +46,9 @@ def run(
     for warning in problems(home, without="model"):
         tell(f"steward: {warning}")
     if outcome.failure:
-        raise TryLater(f"{len(outcome.pending)} summaries are extractive for now. {outcome.failure}")
+        raise TryLater(say("run_extractive", n=len(outcome.pending), failure=outcome.failure))
     where = home.vault / home.settings.vault.folder
-    return tell(
-        f"Pages written: {len(outcome.written)}, in {where}" if outcome.written else "Everything is up to date."
-    )
+    return tell(say("run_written", n=len(outcome.written), folder=where) if outcome.written else say("run_up_to_date"))
 
 
 def daemon(

@@ -22,7 +22,7 @@ from assistant.pages import folder as pages
 from assistant.periods import DAY
 from assistant.settings import check_settings, read_config
 from assistant.sync import clock, missing
-from assistant.text.language import LANGUAGES, language_of
+from assistant.text.language import LANGUAGES, language_of, say
 from assistant.vault.files import list_notes, read_text, write_text
 from assistant.vault.note import Unreadable
 from assistant.vault.survey import brain_folder
@@ -55,7 +55,7 @@ def set_up(folder: Path, vault: Path, chosen: dict[str, Any], *, take_over: bool
     """Write or update the settings, and claim the steward's folder. What is set already stays, unless `chosen`."""
     vault, file = vault.expanduser().resolve(), folder / "config.toml"
     if not vault.is_dir():
-        raise StewardError(f"{vault} is not a folder. Give the folder that you open in Obsidian.")
+        raise StewardError(say("init_not_a_folder", path=vault))
     values = {"vault.path": str(vault)} | {name: value for name, value in chosen.items() if value}
     is_new = not file.exists()
     if is_new:
@@ -63,7 +63,9 @@ def set_up(folder: Path, vault: Path, chosen: dict[str, Any], *, take_over: bool
         values = found | {"timezone": os.environ.get("STEWARD_TIMEZONE") or _zone_here()} | values
     else:
         read_config(file)
-    text = config_file.with_values(config_file.template() if is_new else file.read_text("utf-8-sig"), values)
+    text = config_file.with_values(
+        config_file.template(values["language"]) if is_new else file.read_text("utf-8-sig"), values
+    )
     check_places(folder, check_settings(tomllib.loads(text), file))
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
@@ -84,9 +86,9 @@ def set_up_demo(folder: Path, language: str) -> Home:
     """A copy of the sample vault whose last day is yesterday, with its chats and a home of its own."""
     sample = ROOT / "vault_sample" / language
     if language not in LANGUAGES:
-        raise UsageError(f"There is no sample in {language!r}. Choose {' or '.join(LANGUAGES)}.")
+        raise UsageError(say("demo_no_sample", language=language, languages=say("or").join(LANGUAGES)))
     if folder.exists() and any(folder.iterdir()) and not (folder / DEMO_MARK).exists():
-        raise StewardError(f"{folder} is not empty. Name a new folder for the demo.")
+        raise StewardError(say("demo_not_empty", path=folder))
     for earlier in (folder / "vault", folder / "home"):
         shutil.rmtree(earlier, ignore_errors=True)
     (folder / "vault" / "Steward" / "Brain").mkdir(parents=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from assistant.errors import StewardError
+from assistant.text.language import say
 
 NAME = "learning-steward"
 _UNIT = """[Unit]
@@ -48,11 +49,11 @@ def install_service(home: Path, platform: str = sys.platform) -> str:
     elif platform == "linux":
         file = user_config_path("systemd") / "user" / f"{NAME}.service"
         content = _UNIT.format(command=" ".join(map(_for_systemd, command))).encode()
-        start = f"systemctl --user enable --now {NAME}\n  loginctl enable-linger   # to outlast your login"
+        start = f"systemctl --user enable --now {NAME}\n  loginctl enable-linger   # {say('service_linger')}"
     else:
-        raise StewardError("--install knows systemd and launchd. Have Task Scheduler run `steward daemon` at log-on.")
+        raise StewardError(say("service_unknown"))
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content)
     variables = sorted(name for name in os.environ if name.startswith("STEWARD_") and name != "STEWARD_HOME")
-    unseen = f"\nThe service will not see {', '.join(variables)}; move that to config.toml." if variables else ""
-    return f"Wrote {file}. Start it with:\n  {start}{unseen}"
+    unseen = say("service_unseen", variables=", ".join(variables)) if variables else ""
+    return say("service_written", file=file, start=start, unseen=unseen)

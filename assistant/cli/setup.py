@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from assistant.cli.shared import command_path, home_folder, progress_bar, show
+from assistant.text.language import say
 
 
 def init(
@@ -29,19 +30,15 @@ def init(
     lines = [
         *describe_vault(home, found, {}),
         *found.problems,
-        f"Language {settings.language}, time zone {settings.timezone}.",
+        say("init_language", language=settings.language, zone=settings.timezone),
         "",
-        f"Pages will be written to {home.vault / settings.vault.folder} and nowhere else in the vault.",
-        f"Your goals and limits go in its Brain folder. Settings are in {home.config}.",
+        say("init_pages", folder=home.vault / settings.vault.folder),
+        say("init_brain", config=home.config),
         "",
-        f"The model is {endpoint.model}. Its key goes in chat.api_key, or in STEWARD_CHAT__API_KEY."
-        if endpoint
-        else "No model is named, so nothing leaves this machine. To name one, set api_key and provider\n"
-        f"({', '.join(PROVIDERS)}) under [chat],\nor base_url and model for any OpenAI-compatible endpoint.",
-        "Once a model is named, any note that is not excluded may be sent to it: see vault.exclude and",
-        "vault.exclude_headings. `steward run --dry-run` shows what would be sent.",
+        say("init_model", model=endpoint.model) if endpoint else say("init_no_model", providers=", ".join(PROVIDERS)),
+        say("init_privacy"),
         "",
-        "Next: steward run",
+        say("init_next"),
     ]
     show("\n".join(lines))
 
@@ -70,6 +67,6 @@ def demo(
     for period in (Period.day(yesterday), Period.week(yesterday)):
         show_markdown(summary_text(home, period))
         show("")
-    show(f"Open this folder as a vault in Obsidian: {home.vault}")
-    show(f"To chat, name a model under [chat] in {home.config}, then run:")
+    show(say("demo_open", vault=home.vault))
+    show(say("demo_chat", config=home.config))
     show(f"  {shlex.quote(command_path())} --home {shlex.quote(str(home.folder))} chat")

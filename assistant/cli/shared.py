@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from assistant.text.language import say
+
 if TYPE_CHECKING:
     from assistant.actions.action import Action, Result
     from assistant.home import Home
@@ -52,8 +54,6 @@ def result_of(action: "Action", *, write_pages: bool = True, **arguments: object
 
 def show_result(result: "Result", as_json: bool = False, if_empty: str = "nothing_found") -> None:
     """`if_empty` is the phrase for a result with no text."""
-    from assistant.text.language import say
-
     if as_json:
         show_json(result.as_json())
     elif result.text:
@@ -96,7 +96,7 @@ def progress_bar() -> Iterator["Progress"]:
         console=Console(stderr=True),
         transient=True,
     ) as bar:
-        task = bar.add_task("notes", total=None)
+        task = bar.add_task(say("progress_notes"), total=None)
         yield lambda what, done, total: bar.update(task, description=what, completed=done, total=total)
 
 

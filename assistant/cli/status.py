@@ -28,9 +28,9 @@ def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
             try:
                 model.complete([{"role": "user", "content": "Reply with the one word OK."}], "check")
             except ModelFailure as failure:
-                failing.append(f"The {role} model failed. {failure}")
+                failing.append(say("check_failed", role=say(f"role_{role}"), failure=failure))
                 continue
-            working.append(f"The {role} model, {model.name}, answers.")
+            working.append(say("check_passed", role=say(f"role_{role}"), model=model.name))
             if role == "chat" and home.settings.chat.tools:
                 try:
                     model.refuses_tools = not calls_tools(model)
@@ -59,10 +59,7 @@ def _problems(home: Home, unreachable: str | None) -> list[str]:
         found.append(say(why))
     known = brain(home)
     if known.size > known.budget:
-        found.append(
-            f"The Brain, at about {known.size:,} tokens, is too large for the prompt's {known.budget:,}, "
-            "so it is searched. Shorten it, or raise memory.context_tokens."
-        )
+        found.append(say("brain_too_large", size=known.size, budget=known.budget))
     return list(dict.fromkeys(found))
 
 
@@ -92,16 +89,19 @@ def report_status(home: Home, *, check: bool, as_json: bool) -> bool:
     if as_json:
         show_json(_as_json(home, found, stored) | {"messages": messages, "pending": pending, "problems": wrong})
         return not failing
-    models = [model.name if (model := home.model(role)) else "none" for role in ("chat", "summary")]
+    models = [model.name if (model := home.model(role)) else say("model_none") for role in ("chat", "summary")]
     lines = [
         *(describe_vault(home, found, stored) if found else []),
-        f"Home: {home.folder}, with {messages} messages.",
-        f"The daemon is {'' if _daemon_is_running(home) else 'not '}running.",
-        f"Models: {models[0]} for chat, {models[1]} for summaries.",
-        f"Background tokens today: {spent:,} of {home.settings.daily_token_cap:,}.",
+        say("report_home", folder=home.folder, n=messages),
+        say("daemon_running") if _daemon_is_running(home) else say("daemon_not_running"),
+        say("report_models", chat=models[0], summary=models[1]),
+        say("report_tokens", spent=spent, cap=home.settings.daily_token_cap),
         *working,
-        f"Pending: {', '.join(pending[:20]) + ' …' * (len(pending) > 20) or 'nothing'}",
-        *(f"Problem: {problem}" for problem in wrong),
+        say(
+            "report_pending",
+            periods=say("list").join(pending[:20]) + " …" * (len(pending) > 20) or say("nothing_pending"),
+        ),
+        *(say("report_problem", problem=problem) for problem in wrong),
     ]
     show("\n".join(lines))
     return not failing

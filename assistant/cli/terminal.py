@@ -18,11 +18,12 @@ from assistant.planning.brain import brain
 from assistant.planning.plan import plan_of
 from assistant.planning.stage import opening
 from assistant.store import plans
+from assistant.text.language import say
 
 
 def _forget(chat: Chat, what: str) -> Events:
     target = what.removesuffix("--yes").strip()
-    forget_after_preview(chat.home, target, yes=target != what, hint="End the line with --yes to erase it.")
+    forget_after_preview(chat.home, target, yes=target != what, hint=say("forget_end_with_yes"))
     yield from ()
 
 
@@ -121,7 +122,7 @@ def converse(chat: Chat) -> None:
         home.chat_model()
         threading.Thread(target=Model.load, daemon=True).start()
     except StewardError as error:
-        tell(f"steward: {error} Until then, /plan, /tasks, /done and /search work.")
+        tell(f"steward: {say('chat_without_model', error=error)}")
     plans.mark_seen(home.db, home.today())
     show(opening(home, plan_of(home, home.today()), brain(home)))
     tell(home.say("chat_hint"))
@@ -139,4 +140,4 @@ def converse(chat: Chat) -> None:
         except StewardError as error:
             tell(f"steward: {error}")
     if not chat.upkeep.wait(0.3):
-        tell("Finishing a summary. Ctrl-C leaves now and loses nothing.")
+        tell(say("chat_finishing"))

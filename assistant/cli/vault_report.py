@@ -5,13 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from assistant.home import Home
 from assistant.store.notes import Note
+from assistant.text.language import say
+from assistant.text.translation import translated
 from assistant.vault.survey import Survey
 
 EXAMPLES = 3
 
 
 def _some(paths: Sequence[str]) -> str:
-    return ", ".join(sorted(paths)[:EXAMPLES]) + (f" and {len(paths) - EXAMPLES} more" if len(paths) > EXAMPLES else "")
+    names, more = say("list").join(sorted(paths)[:EXAMPLES]), len(paths) - EXAMPLES
+    return say("some_and_more", names=names, n=more) if more > 0 else names
 
 
 def count_notes(home: Home, paths: Iterable[str]) -> int:
@@ -23,17 +26,19 @@ def describe_vault(home: Home, found: Survey, notes: Mapping[str, Note]) -> list
     """What matched and what was skipped, and why."""
     daily = {path: dated for path, dated in found.days.dated.items() if dated.daily}
     count = count_notes(home, found.listing.stamps)
-    lines = [f"{found.vault}: {count} note{'s' * (count != 1)}, {len(daily)} of them daily."]
+    lines = [say("vault_notes", vault=found.vault, n=count, daily=len(daily))]
     for form, count in Counter(dated.format for dated in daily.values()).most_common():
-        lines.append(f"  {count} named {form}, such as {max(p for p, d in daily.items() if d.format == form)}")
+        lines.append(
+            say("vault_named", n=count, form=form, path=max((p for p, d in daily.items() if d.format == form)))
+        )
     if others := [path for path in found.days.dated if path not in daily]:
-        lines.append(f"  {len(others)} more belong to the day in their name: {_some(others)}")
+        lines.append(say("vault_also_dated", n=len(others), paths=_some(others)))
     lines += [f"  {remark}" for remark in found.days.stale]
     remarks = {path: "its name has no year, so the year is inferred" for path, d in daily.items() if not d.written.year}
     remarks = (remarks if not notes else {}) | found.days.undated | {p: n.remark for p, n in notes.items() if n.remark}
-    for verb, reasons in (("Skipped", found.listing.skipped), ("Note", remarks)):
+    for phrase, reasons in (("vault_skipped", found.listing.skipped), ("vault_remark", remarks)):
         grouped = defaultdict(list)
         for path, reason in reasons.items():
             grouped[reason].append(path)
-        lines += [f"  {verb}: {_some(paths)} ({reason})" for reason, paths in grouped.items()]
+        lines += [say(phrase, paths=_some(paths), why=translated(reason)) for reason, paths in grouped.items()]
     return lines

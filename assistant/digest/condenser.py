@@ -10,6 +10,7 @@ from assistant.home import Home
 from assistant.model.client import Model
 from assistant.model.failures import ModelFailure
 from assistant.store.tables import Fact, Point
+from assistant.text.language import say
 from assistant.text.tokens import batches, tokens
 
 # Output that fails the checks is asked for this many times in all.
@@ -105,7 +106,7 @@ class Condenser:
             passed = [point for point in found.points if point.kind != EXCERPT or attempt == ATTEMPTS]
             if passed or found.facts or found.changes or reply.strip("。. ").lower() == "none":
                 return replace(found, points=self._trimmed(self._filled(found.points, items)))
-            why = ModelFailure("garbled", f"Nothing that {self.model.name} wrote passed the checks")
+            why = ModelFailure("garbled", say("model_failed_checks", model=self.model.name))
         raise why
 
     def _checked(self, claims: Sequence[Claim], items: Sequence[Item], *, wants_facts: bool) -> Condensed:

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from assistant.importers.message import ImportedMessage, OddConversation, storable
+from assistant.text.language import say
 
 
 def _usable_time(value: object, parse: ValidatorFunctionWrapHandler) -> datetime | None:
@@ -50,7 +51,7 @@ class Tree:
 def shown_messages(tree: Tree, zone: ZoneInfo) -> list[ImportedMessage]:
     shown = [(node, text) for node in _shown_branch(tree) if (text := storable(node.text).strip())]
     if not shown:
-        raise OddConversation("it has no messages")
+        raise OddConversation(say("chat_no_messages"))
     times = _times([node for node, _ in shown], tree, zone)
     conversation, title = storable(tree.id), storable(tree.title or "").strip()
     return [
@@ -92,7 +93,7 @@ def _times(nodes: Sequence[Node], tree: Tree, zone: ZoneInfo) -> Iterator[dateti
             time = nodes[index + 1].time
         time = time or previous or tree.started or first_known or tree.updated
         if time is None:
-            raise OddConversation("it has no times")
+            raise OddConversation(say("chat_no_times"))
         if time.tzinfo is None:
             time = time.replace(tzinfo=zone)
         previous = max(time, previous or time)

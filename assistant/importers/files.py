@@ -18,6 +18,8 @@ from assistant.importers.branches import Tree, shown_messages
 from assistant.importers.json_stream import read_values
 from assistant.importers.message import BadChat, ImportedMessage, OddConversation, Skipped, storable
 from assistant.importers.plain import read_lines
+from assistant.text.language import say
+from assistant.text.translation import translated
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 # After this many entries in no known format, with none that is known, the file is not read to its end.
@@ -30,9 +32,6 @@ _CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
 # Quotes inside a JSON string are escaped, so these match only keys.
 _PLAIN_KEY = re.compile(r'"(id|conversation|role|content|time)"\s*:')
 _EXPORT_KEY = re.compile(r'"(mapping|chat_messages|messages)"\s*:\s*[\[{]')
-_UNKNOWN = (
-    "not a known chat format. Import a ChatGPT, Claude or DeepSeek export, or JSON Lines with one message a line."
-)
 
 
 class _Export:
@@ -50,7 +49,7 @@ class _Export:
                 yield from shown_messages(self._tree(fields), self.zone)
             except OddConversation as fault:
                 id, title = _label(fields, "conversation_id", "id", "uuid"), _label(fields, "title", "name")
-                yield Skipped(id, title, f"{name}, conversation {number}", str(fault))
+                yield Skipped(id, title, say("import_place", file=name, n=number), str(fault))
 
     def _tree(self, fields: dict[str, Any]) -> Tree:
         # DeepSeek's older layout has a `mapping` too, so it is asked before ChatGPT.
@@ -58,15 +57,15 @@ class _Export:
         if vendor is None:
             self.unknown += 1
             if self.unknown > MOST_UNKNOWN and not self.recognised:
-                raise BadChat(_UNKNOWN)
-            raise OddConversation("it has no messages in a known format")
+                raise BadChat(say("import_unknown"))
+            raise OddConversation(say("chat_unknown_messages"))
         self.recognised = True
         try:
             tree: Tree = vendor.tree(fields)
         except ValidationError as error:
             fault = error.errors()[0]
-            problem = "missing" if fault["type"] == "missing" else "not in the expected form"
-            raise OddConversation(f'"{".".join(map(str, fault["loc"]))}" is {problem}') from error
+            phrase = "chat_field_missing" if fault["type"] == "missing" else "chat_field_odd"
+            raise OddConversation(say(phrase, name=".".join(map(str, fault["loc"])))) from error
         return tree
 
 
@@ -86,13 +85,13 @@ def read_chats(path: Path, zone: ZoneInfo) -> Iterator[ImportedMessage | Skipped
             yield from _read_folder(path, export)
         elif path.exists() and not path.is_file():
             # A pipe would lose the start that is read to recognise it.
-            raise BadChat("not a regular file. Save the chats to a file and import that.")
+            raise BadChat(say("import_not_a_file"))
         elif _is_zip(path):
             yield from _read_zip(path, export)
         else:
             yield from _read_file(path, export)
         if export.unknown and not export.recognised:
-            raise BadChat(_UNKNOWN)
+            raise BadChat(say("import_unknown"))
 
 
 def _is_zip(path: Path) -> bool:
@@ -112,7 +111,7 @@ def _read_file(path: Path, export: _Export) -> Iterator[ImportedMessage | Skippe
         elif first_line.startswith(("[", "{")):
             yield from export.read(file, path.name)
         else:
-            raise BadChat(_UNKNOWN)
+            raise BadChat(say("import_unknown"))
 
 
 def _read_folder(folder: Path, export: _Export) -> Iterator[ImportedMessage | Skipped]:
@@ -132,10 +131,10 @@ def _read_zip(path: Path, export: _Export) -> Iterator[ImportedMessage | Skipped
         members = [info for info in archive.infolist() if _holds_chats(PureWindowsPath(info.filename))]
         _check_found(members)
         if any(member.flag_bits & _ENCRYPTED for member in members):
-            raise BadChat("the zip is encrypted. Unzip it with its password and import the folder.")
+            raise BadChat(say("zip_encrypted"))
         # zipfile unpacks the other methods without a bound on memory, or not at all.
         if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-            raise BadChat("the zip's compression is not supported. Unzip it and import the folder.")
+            raise BadChat(say("zip_unsupported"))
         # zipfile never unpacks more than the declared size, so a false one cannot get round this.
         _check_size(member.file_size for member in members)
         for member in sorted(members, key=lambda member: member.filename):
@@ -155,34 +154,28 @@ def _holds_chats(path: PurePath) -> bool:
 
 def _check_found(files: Sized) -> None:
     if not files:
-        raise BadChat(
-            "holds no conversations.json, conversations-000.json or chat_sessions folder. "
-            "If the chats are in a zip or another file inside it, import that file."
-        )
+        raise BadChat(say("import_no_chats"))
 
 
 def _check_size(sizes: Iterable[int]) -> None:
     if sum(sizes) > MAX_UNPACKED_BYTES:
-        raise BadChat(
-            f"too large: its chats take over {MAX_UNPACKED_BYTES / 1e9:g} GB unpacked. "
-            "Split them into smaller files and import each."
-        )
+        raise BadChat(say("import_too_large", size=MAX_UNPACKED_BYTES / 1000000000.0))
 
 
 @contextmanager
 def _blaming(name: str) -> Iterator[None]:
     def refusal(reason: str) -> StewardError:
-        return StewardError(" ".join(f"{name}: {reason}".splitlines()))
+        return StewardError(" ".join((name + say("colon") + reason).splitlines()))
 
     try:
         yield
     except BadChat as error:
         raise refusal(str(error)) from error
     except UnicodeDecodeError as error:
-        raise refusal("not UTF-8 text. Save it as UTF-8, or import the export's original zip.") from error
+        raise refusal(say("import_not_text")) from error
     except (BadZipFile, EOFError, NotImplementedError, zlib.error) as error:
-        raise refusal("the zip is damaged or cut short. Download the export again.") from error
+        raise refusal(say("zip_damaged")) from error
     except FileNotFoundError as error:
-        raise refusal("no such file or folder. Check the path.") from error
+        raise refusal(say("import_no_file")) from error
     except OSError as error:
-        raise refusal(f"cannot be read ({error.strerror or error}). Check the file and try again.") from error
+        raise refusal(say("import_unreadable", why=translated(str(error.strerror or error)))) from error

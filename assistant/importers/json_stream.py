@@ -7,6 +7,7 @@ from typing import Any, TextIO
 import ijson
 
 from assistant.importers.message import BadChat
+from assistant.text.language import say
 
 MAX_CONVERSATION_CHARACTERS = 100_000_000
 MAX_DEPTH = 500
@@ -42,9 +43,9 @@ def read_values(file: TextIO) -> Iterator[Any]:
                 builder = ijson.ObjectBuilder()
                 source.held = 0
             elif depth > MAX_DEPTH:
-                raise BadChat(f"its JSON is nested over {MAX_DEPTH} deep. Download the export again.")
+                raise BadChat(say("json_too_deep", n=MAX_DEPTH))
     except (ijson.JSONError, ArithmeticError) as error:
-        raise BadChat("its JSON is damaged or cut short. Download the export again.") from error
+        raise BadChat(say("json_damaged")) from error
 
 
 class _Source:
@@ -62,9 +63,7 @@ class _Source:
         while chunk := self.file.read(_CHUNK):
             self.held += len(chunk)
             if self.held > MAX_CONVERSATION_CHARACTERS:
-                raise BadChat(
-                    f"one conversation is over {MAX_CONVERSATION_CHARACTERS:,} characters. Remove it from the file."
-                )
+                raise BadChat(say("chat_too_long", n=MAX_CONVERSATION_CHARACTERS))
             # No escape holds a comma, so cutting at one never splits a pair.
             head, comma, tail = chunk.rpartition(",")
             if comma:

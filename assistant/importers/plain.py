@@ -11,6 +11,7 @@ from typing import Any, TextIO
 from zoneinfo import ZoneInfo
 
 from assistant.importers.message import BadChat, ImportedMessage, storable
+from assistant.text.language import say
 
 MAX_LINE_CHARACTERS = 32_000_000
 
@@ -23,13 +24,13 @@ def read_lines(file: TextIO, zone: ZoneInfo) -> Iterator[ImportedMessage]:
     seen: defaultdict[str, dict[str, int]] = defaultdict(dict)
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS + 1), ""), start=1):
         if len(line.removesuffix("\n")) > MAX_LINE_CHARACTERS:
-            raise BadChat(f"line {number} is over {MAX_LINE_CHARACTERS:,} characters. Shorten or remove it.")
+            raise BadChat(say("line_too_long", line=number, n=MAX_LINE_CHARACTERS))
         if line.isspace():
             continue
         try:
             message = _message(_fields(line), zone)
         except BadChat as fault:
-            raise BadChat(f"line {number}: {fault}") from fault
+            raise BadChat(say("line_fault", line=number, fault=fault)) from fault
         if message is None:
             continue
         # A hash, so that the file's text is not held in memory.
@@ -39,19 +40,16 @@ def read_lines(file: TextIO, zone: ZoneInfo) -> Iterator[ImportedMessage]:
             ids[message.id] = said
             yield message
         elif ids[message.id] != said:
-            raise BadChat(
-                f'line {number}: "id" {message.id!r} already names a different message in conversation '
-                f"{message.conversation!r}. Give each message its own id."
-            )
+            raise BadChat(say("line_same_id", line=number, id=message.id, conversation=message.conversation))
 
 
 def _fields(line: str) -> dict[str, Any]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise BadChat("not valid JSON. Write each message as one JSON object on one line.") from error
+        raise BadChat(say("line_not_json")) from error
     if not isinstance(fields, dict):
-        raise BadChat("not a JSON object. Write each message as one JSON object on one line.")
+        raise BadChat(say("line_not_object"))
     return fields
 
 
@@ -60,7 +58,7 @@ def _message(fields: dict[str, Any], zone: ZoneInfo) -> ImportedMessage | None:
     if role in ("system", "tool"):
         return None
     if role not in ("user", "assistant"):
-        raise _wrong(fields, "role", '"user" or "assistant"')
+        raise _wrong(fields, "role", say("wanted_role"))
     return ImportedMessage(
         conversation=_identifier(fields, "conversation"),
         id=_identifier(fields, "id"),
@@ -74,7 +72,7 @@ def _message(fields: dict[str, Any], zone: ZoneInfo) -> ImportedMessage | None:
 def _text(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
     if not isinstance(value, str):
-        raise _wrong(fields, name, "a string")
+        raise _wrong(fields, name, say("wanted_string"))
     return storable(value)
 
 
@@ -82,7 +80,7 @@ def _identifier(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
     if type(value) in (str, int) and (identifier := storable(str(value))).strip():
         return identifier
-    raise _wrong(fields, name, "a non-empty string or a whole number")
+    raise _wrong(fields, name, say("wanted_identifier"))
 
 
 def _time(fields: dict[str, Any], zone: ZoneInfo) -> datetime:
@@ -92,9 +90,10 @@ def _time(fields: dict[str, Any], zone: ZoneInfo) -> datetime:
             time = datetime.fromisoformat(value.strip().upper())
             if time.year in _YEARS:
                 return time if time.tzinfo else time.replace(tzinfo=zone)
-    raise _wrong(fields, "time", 'a date and time like "2026-03-31T21:04:00+08:00"')
+    raise _wrong(fields, "time", say("wanted_time"))
 
 
 def _wrong(fields: dict[str, Any], name: str, wanted: str) -> BadChat:
-    found = reprlib.repr(fields[name]) if fields.get(name) is not None else "missing"
-    return BadChat(f'"{name}" is {found}. Set it to {wanted}.')
+    if fields.get(name) is None:
+        return BadChat(say("line_field_missing", name=name, wanted=wanted))
+    return BadChat(say("line_field_wrong", name=name, found=reprlib.repr(fields[name]), wanted=wanted))

@@ -14,7 +14,7 @@ from assistant.store.database import Database, writes
 from assistant.store.sources import places, resolve
 from assistant.store.tables import Fact, Forgotten
 from assistant.text.fingerprint import fingerprint
-from assistant.text.language import cue
+from assistant.text.language import cue, say
 from assistant.text.masking import mask
 from assistant.text.terms import content_terms, fold, mentions, overlap, squeeze
 from assistant.text.tokens import excerpt, tokens, within
@@ -177,7 +177,7 @@ def remember(home: Home, text: str, replacing: Known | None = None) -> Known:
     """A fact that the user gives outright, as `subject | relation | value` or as a sentence."""
     text = " ".join(mask(text).split())
     if not squeeze(text) or len(text) > LONGEST_FACT:
-        raise UsageError(f"Give a sentence, or subject | relation | value, in at most {LONGEST_FACT} characters.")
+        raise UsageError(say("fact_needs_words", n=LONGEST_FACT))
     subject, relation, value = _as_triple(home, text)
     adds = relation == home.say("fact_note") or bool(replacing and replacing.first.adds)
     day = replacing.first.day if replacing else home.today()

@@ -17,6 +17,7 @@ from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
 from assistant.store.tables import Conversation, Decision, Forgotten, Made, Message, Page
 from assistant.tasks.ledger import ledger
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.terms import caseless, content_terms, squeeze
 from assistant.text.tokens import clip
@@ -75,13 +76,13 @@ def _named(db: Database, target: str, known: list[Known]) -> Forgetting | None:
         return Forgetting([], [message for message in found if message.conversation_id == conversation.id])
     found = [] if name else found
     if len(found) > 1:
-        raise StewardError(f"{len(found)} conversations have a message {target!r}. Give it as CONVERSATION/MESSAGE.")
+        raise StewardError(say("forget_ambiguous", n=len(found), name=target))
     return Forgetting([], found) if found else None
 
 
 def _worded(db: Database, words: str, known: list[Known]) -> Forgetting:
     if len(words) < 2:
-        raise StewardError("Give an id, or at least two characters of the text to forget.")
+        raise StewardError(say("forget_needs_words"))
     holds = _finder(words)
     holding = {id for id, text in notes.texts(db) if holds(text)}
     return Forgetting(
@@ -112,16 +113,24 @@ def _decisions(home: Home, db: Database, found: Forgetting) -> list[Decision]:
 
 
 def _going(home: Home, db: Database, found: Forgetting) -> list[str]:
-    lines = [f"fact {fact.id}: {fact.text(home)}" for fact in found.facts]
-    lines += [f"task: {decision.text}" for decision in found.decisions if decision.action == "add"]
-    lines += [f"task name: {decision.new_text}" for decision in found.decisions if decision.new_text]
-    lines += [f"what is kept of the missing note {note.path}" for note in found.missing_notes]
-    lines += [f"title of {conversation.name}: {conversation.title}" for conversation in found.titled]
+    lines = [say("going_fact", id=fact.id, text=fact.text(home)) for fact in found.facts]
+    lines += [say("going_task", text=decision.text) for decision in found.decisions if decision.action == "add"]
+    lines += [say("going_task_name", text=decision.new_text) for decision in found.decisions if decision.new_text]
+    lines += [say("going_missing_note", path=note.path) for note in found.missing_notes]
+    lines += [say("going_title", name=conversation.name, title=conversation.title) for conversation in found.titled]
     for message in found.messages[:MOST_SHOWN]:
         text = clip(" ".join(mask(message.content).split()), 40)
-        lines.append(f"message {place_of(db, message)} ({message.day}, {message.role}): {text}")
+        lines.append(
+            say(
+                "going_message",
+                place=place_of(db, message),
+                day=message.day,
+                who=say(f"said_by_{message.role}"),
+                text=text,
+            )
+        )
     more = len(found.messages) - MOST_SHOWN
-    return list(dict.fromkeys(lines)) + [f"and {more} more messages"] * (more > 0)
+    return list(dict.fromkeys(lines)) + [say("going_more", n=more)] * (more > 0)
 
 
 def _beyond_reach(home: Home, db: Database, found: Forgetting, words: str) -> list[str]:
@@ -134,12 +143,12 @@ def _beyond_reach(home: Home, db: Database, found: Forgetting, words: str) -> li
         edited = (page for page in db.every(Page) if any(holds(added.text) for added in page.added))
         paths |= {home.page_path(page.name) for page in edited}
         if others := [message for message in _containing(db, holds) if message.content not in said]:
-            lines.append(f"{len(others)} other messages mention {words!r}; forget those words to erase them")
+            lines.append(say("beyond_messages", n=len(others), words=words))
         added = (decision for decision in db.every(Decision) if decision.action == "add")
-        lines += [f"the task {d.text!r}" for d in added if holds(d.text) and d not in found.decisions]
-    lines += [f"your own notes: {', '.join(sorted(paths)[:MOST_SHOWN])}"] if paths else []
+        lines += [say("beyond_task", text=d.text) for d in added if holds(d.text) and d not in found.decisions]
+    lines += [say("beyond_notes", paths=say("list").join(sorted(paths)[:MOST_SHOWN]))] if paths else []
     copies = backups.holding(home.db, lambda text: holds(text) if words else text in said)
-    return lines + [f"the backup {file}" for file in copies]
+    return lines + [say("beyond_backup", file=file) for file in copies]
 
 
 def preview(home: Home, target: str) -> Forgetting:
@@ -158,11 +167,13 @@ def preview(home: Home, target: str) -> Forgetting:
         ]
         found.going, found.beyond_reach = _going(home, home.db, found), _beyond_reach(home, home.db, found, words)
     if not found.going:
-        where = f"It is only in {'; '.join(found.beyond_reach)}." if found.beyond_reach else "Try `steward search`."
-        raise StewardError(f"No fact, task, message or conversation matches {target!r}. {where}")
-    found.beyond_reach.append(
-        "exports, other backups, the vault's git history and sync copies, and what a provider has kept"
-    )
+        where = (
+            say("forget_only_in", places=say("semicolon").join(found.beyond_reach))
+            if found.beyond_reach
+            else say("forget_try_search")
+        )
+        raise StewardError(say("forget_no_match", target=target, hint=where))
+    found.beyond_reach.append(say("beyond_copies"))
     return found
 
 

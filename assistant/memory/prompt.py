@@ -21,6 +21,7 @@ from assistant.store import chats, index, receipts
 from assistant.store.sources import InNote
 from assistant.store.tables import Conversation, Message
 from assistant.text.dates import weekday_name
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.tokens import clip, excerpt, tokens, within
 
@@ -211,7 +212,7 @@ class _Builder:
             self.spill(keep=0)
             self.trim(_ESSENTIALS)
             if self.excess() > 0:
-                raise StewardError("The templates and style alone pass memory.context_tokens. Raise that setting.")
+                raise StewardError(say("prompt_too_small"))
         if spilled := len(self.held.turns) - len(self.turns):
             self.left_out.append(f"the exact words of {spilled} older turns")
         if cut := sum(not self.is_whole(message) for turn in self.turns for message in turn):

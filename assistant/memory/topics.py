@@ -14,7 +14,7 @@ from assistant.store import chats
 from assistant.store import topics as stored
 from assistant.store.database import Database
 from assistant.store.tables import Conversation, Point
-from assistant.text.language import cue
+from assistant.text.language import cue, say
 from assistant.text.masking import mask
 from assistant.text.prose import plain
 from assistant.text.tokens import clip, tokens
@@ -59,7 +59,7 @@ def open_topic(home: Home, name: str | None = None) -> Conversation:
     """The named conversation, or the current one, or a new one."""
     conversation = chats.named(home.db, name) if name else chats.current(home.db)
     if name and not conversation:
-        raise StewardError(f"There is no conversation {name!r}. /topics in a chat lists them.")
+        raise StewardError(say("no_conversation", name=name))
     return stored.use(home.db, conversation, home.now())
 
 

@@ -15,6 +15,7 @@ from assistant.store import state, usage
 from assistant.store.database import Database
 from assistant.store.tables import Call
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.prose import printable
 from assistant.text.tokens import tokens
@@ -87,10 +88,10 @@ class Model:
             for event in events:
                 reply += event.text if isinstance(event, Text) else ""
                 if len(reply) > most_tokens and tokens(reply) > most_tokens:
-                    raise ModelFailure("garbled", f"{self.name} wrote far more than it was asked for")
+                    raise ModelFailure("garbled", say("model_rambled", model=self.name))
         if answer := without_reasoning(reply):
             return answer
-        raise ModelFailure("empty", f"{self.name} sent only its reasoning")
+        raise ModelFailure("empty", say("model_only_reasoning", model=self.name))
 
     def stream(
         self, messages: Messages, purpose: str, tools: Sequence[Tool] = ()
@@ -111,7 +112,7 @@ class Model:
                         reply += piece
                         yield Text(printable(piece))
                         if len(reply) // 200 != (len(reply) - len(piece)) // 200 and _looping(reply):
-                            raise ModelFailure("garbled", f"{self.name} kept repeating itself and was stopped")
+                            raise ModelFailure("garbled", say("model_looped", model=self.name))
                 break
             except ModelFailure as failure:
                 if reply or failure.retry_after is None or tried == TRIES:
@@ -120,7 +121,7 @@ class Model:
         if (called := fragments.whole()).calls:
             yield called
         elif not reply.strip():
-            raise ModelFailure("empty", f"{self.name} sent an empty reply")
+            raise ModelFailure("empty", say("model_empty", model=self.name))
 
     @property
     def refuses_tools(self) -> bool:
@@ -159,13 +160,13 @@ class Model:
                 )
                 self._db.add(call)
         if advice := self._preset.get("if_prompt_cut"):
-            self._check_read_whole(sent, received.input, purpose, advice)
+            self._check_read_whole(sent, received.input, purpose, say(advice))
 
     def _check_read_whole(self, sent: int, read: int, purpose: str, advice: str) -> None:
         """For servers that cut a long prompt without a word. The only sign is a count far below ours."""
         # No window is under a thousand tokens, and our own count is an estimate.
         cut = 1000 <= read < sent * 0.6
-        problem = f"{self.name} read only {read:,} of about {sent:,} tokens. {advice}"
+        problem = say("model_cut_prompt", model=self.name, read=read, sent=sent, advice=advice)
         if purpose == "chat":
             # The reply has been shown by now.
             state.report(self._db, "prompt cut", problem if cut else None)

@@ -7,29 +7,20 @@ from typing import Literal
 from assistant.errors import TryLater
 from assistant.model.waits import wait_in_headers, wait_in_text
 from assistant.settings import PROVIDERS, Endpoint
+from assistant.text.language import say
 from assistant.text.masking import MASK, mask
 
 Cause = Literal["down", "account", "rejected", "no_tools", "cap", "moderation", "overflow", "garbled", "empty"]
 
-_ADVICE: dict[Cause, str] = {
-    "down": "Check the base_url and the network, then try again.",
-    "account": "Check the api_key, the model's name and the balance, then run `steward status --check`.",
-    "rejected": "Check the model's name and the fields in `extra`, then run `steward status --check`.",
-    "no_tools": "Set chat.tools = false, or name a model that can call tools.",
-    "cap": "Raise daily_token_cap, or wait for tomorrow.",
-    "moderation": "The provider's moderation refused this text.",
-    "overflow": "Lower memory.context_tokens to fit this model.",
-    "garbled": "Try again, or try another model.",
-    "empty": "Try again.",
-}
-# What an error can mean, with its cause and any advice of its own. `errors` in providers.toml uses these names.
+# What an error can mean, with its cause and the phrase for any advice of its own. Each cause has the phrase
+# `advice_CAUSE`. `errors` in providers.toml uses these names.
 _MEANINGS: dict[str, tuple[Cause, str]] = {
-    "busy": ("down", "The provider is busy or failing; try again later."),
+    "busy": ("down", "advice_busy"),
     "wrong_name": ("account", ""),
-    "no_money": ("account", "Top up the balance, then run `steward status --check`."),
-    "allowance_spent": ("account", "The allowance is spent. Wait until it resets, or raise it with the provider."),
-    "not_in_plan": ("account", "The plan has expired or lacks this model. Renew it, or name another model."),
-    "locked": ("account", "The account is locked. Ask the provider to unlock it."),
+    "no_money": ("account", "advice_no_money"),
+    "allowance_spent": ("account", "advice_allowance_spent"),
+    "not_in_plan": ("account", "advice_not_in_plan"),
+    "locked": ("account", "advice_locked"),
     "moderation": ("moderation", ""),
     "overflow": ("overflow", ""),
     "rejected": ("rejected", ""),
@@ -62,7 +53,7 @@ LONGEST_WAIT_SECONDS = 20
 
 class ModelFailure(TryLater):
     def __init__(self, cause: Cause, what: str, *, retry_after: float | None = None, advice: str = "") -> None:
-        super().__init__(f"{what.rstrip('. ')}. {advice or _ADVICE[cause]}")
+        super().__init__(say("cause_and_advice", cause=what.rstrip(".。 "), advice=advice or say(f"advice_{cause}")))
         self.cause = cause
         # Set when another try within the same call is worth while.
         self.retry_after = retry_after
@@ -120,21 +111,26 @@ def from_error(endpoint: Endpoint, status: int, body: object, headers: Mapping[s
     wait = max((seconds for seconds in stated if seconds is not None), default=0.5)
     return ModelFailure(
         cause,
-        f"{endpoint.where} answered {'with an error' if status == 200 else status}: {detail}",
+        say(
+            "endpoint_answered",
+            where=endpoint.where,
+            status=say("answered_an_error") if status == 200 else status,
+            detail=detail,
+        ),
         retry_after=wait if cause == "down" and wait <= LONGEST_WAIT_SECONDS else None,
-        advice=advice,
+        advice=advice and say(advice),
     )
 
 
 def over_cap(cap: int) -> ModelFailure:
-    return ModelFailure("cap", f"The daily cap of {cap:,} background tokens leaves too little for this")
+    return ModelFailure("cap", say("over_cap", cap=cap))
 
 
 def from_finish(where: str, reason: str | None) -> ModelFailure:
     if reason in ("content_filter", "sensitive"):
-        return ModelFailure("moderation", f"{where} stopped the reply ({reason})")
+        return ModelFailure("moderation", say("reply_stopped", where=where, reason=reason))
     if reason == "model_context_window_exceeded":
-        return ModelFailure("overflow", f"{where} ran out of context")
+        return ModelFailure("overflow", say("out_of_context", where=where))
     if reason == "length":
-        return ModelFailure("garbled", f"The reply from {where} reached its length limit")
-    return ModelFailure("empty", f"The reply from {where} was cut short ({reason or 'the stream ended early'})")
+        return ModelFailure("garbled", say("reply_too_long", where=where))
+    return ModelFailure("empty", say("reply_cut", where=where, reason=reason or say("stream_ended")))

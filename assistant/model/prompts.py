@@ -8,6 +8,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from assistant.bundled import ROOT
 from assistant.errors import StewardError
 from assistant.model.messages import ChatMessage
+from assistant.text.language import say
 
 
 class Prompts:
@@ -25,9 +26,7 @@ class Prompts:
         try:
             return self._environment.get_template(f"{name}.md.j2").render(values).strip()
         except (TemplateError, UnicodeDecodeError, TypeError) as error:
-            raise StewardError(
-                f"The template {name}.md.j2 failed: {error}. Correct or delete your copy in {self._overrides}."
-            ) from None
+            raise StewardError(say("template_failed", name=name, error=error, folder=self._overrides)) from None
 
     def ask(self, name: str, material: str, /, **values: object) -> list[ChatMessage]:
         """Instructions as the system message, and what they are about as the user's."""

@@ -16,6 +16,7 @@ from assistant.model.failures import ModelFailure, from_error, from_finish
 from assistant.model.fragments import Fragments
 from assistant.settings import Endpoint
 from assistant.text.addresses import is_loopback
+from assistant.text.language import say
 
 FINISHED = ("stop", "eos", "end_turn", "normal", "tool_calls", "function_call", "tool_use")
 
@@ -82,7 +83,7 @@ def client(address: str, key: str, seconds: float, is_openai: bool) -> openai.Op
             transport=httpx2.HTTPTransport() if is_loopback(address) else None,
         )
     except (ImportError, ValueError):
-        raise ModelFailure("down", "The proxy in ALL_PROXY or HTTPS_PROXY is unusable; name an http:// one") from None
+        raise ModelFailure("down", say("proxy_unusable")) from None
     return (openai.OpenAI if is_openai else _OtherProvider)(
         base_url=address,
         # Never empty, or the SDK would send OPENAI_API_KEY to this address.
@@ -141,16 +142,18 @@ def request(endpoint: Endpoint, messages: Any, fields: dict[str, Any], received:
     except openai.APIStatusError as error:
         raise from_error(endpoint, error.status_code, error.body, error.response.headers) from None
     except (openai.APITimeoutError, httpx2.TimeoutException):
-        raise ModelFailure("down", f"{where} did not finish within {endpoint.settings.timeout:g} s") from None
+        raise ModelFailure("down", say("endpoint_timeout", where=where, seconds=endpoint.settings.timeout)) from None
     except (openai.APIConnectionError, httpx2.HTTPError) as error:
         if isinstance(error.__cause__, _LeadsElsewhere):
-            advice = "Nothing was sent there. If you trust that address, put it in base_url."
-            raise ModelFailure("down", f"{where} redirects to {error.__cause__}", advice=advice) from None
+            advice = say("advice_redirect")
+            raise ModelFailure(
+                "down", say("endpoint_redirects", where=where, address=error.__cause__), advice=advice
+            ) from None
         if not received.answered:
-            raise ModelFailure("down", f"Cannot reach {where}", retry_after=0.2) from None
+            raise ModelFailure("down", say("endpoint_unreachable", where=where), retry_after=0.2) from None
     except openai.APIError as error:
         raise from_error(endpoint, 200, error.body or error.message) from None
     except (ValueError, AttributeError, TypeError, LookupError):
-        raise ModelFailure("down", f"{where} answered with something that is not a chat completion") from None
+        raise ModelFailure("down", say("endpoint_not_chat", where=where)) from None
     if received.finish not in FINISHED:
         raise from_finish(where, received.finish)

@@ -13,6 +13,8 @@ from assistant.pages.page import Draft
 from assistant.store import pages, state
 from assistant.store.tables import Page
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
+from assistant.text.translation import translated
 from assistant.vault.files import is_inside, list_notes, read_text, require_vault, write_text
 from assistant.vault.note import Unreadable
 
@@ -45,12 +47,11 @@ def claim(home: Home, *, take_over: bool = False) -> None:
     try:
         owner = _read(home, OWNER_FILE).strip()
     except Unreadable as cause:
-        raise StewardError(f"{home.page_path(OWNER_FILE)} is {cause}. Use a real folder inside the vault.") from None
-    if owner and owner != own and not take_over:
         raise StewardError(
-            f"{home.vault / home.settings.vault.folder} is written by another home. "
-            "Stop that one and run `steward init VAULT --take-over`, or restore this home's lost database."
-        )
+            say("owner_file_unreadable", path=home.page_path(OWNER_FILE), why=translated(str(cause)))
+        ) from None
+    if owner and owner != own and not take_over:
+        raise StewardError(say("folder_taken", folder=home.vault / home.settings.vault.folder))
     if owner != own:
         write_text(home.vault, home.page_path(OWNER_FILE), own + "\n")
     if take_over:
@@ -95,12 +96,9 @@ def absorb(home: Home, name: str, interpret: Interpreter | None = None) -> bool:
         if text.strip() and page.seen != fingerprint(text):
             _absorb(home, page, text, interpret)
     except _CutShort:
-        fault = (
-            f"{path} breaks off in the middle of a line, so it is left alone until it has arrived whole. "
-            "If it is whole, add an empty line at its end."
-        )
+        fault = say("page_cut_short", path=path)
     except Unreadable as cause:
-        fault = f"{path} is neither read nor written: it is {cause}. Move or delete it to get a new page."
+        fault = say("page_unreadable", path=path, why=translated(str(cause)))
     home.report(f"page {name}", fault)
     return fault is None
 

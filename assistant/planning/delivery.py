@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from assistant.text.addresses import is_loopback
+from assistant.text.language import say
 from assistant.text.masking import MASK, mask
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def _refusal(answer: "Response") -> str | None:
     with suppress(ValueError):
         fields = answer.json() if answer.ok else None
         if isinstance(fields, dict) and fields.get("errcode") not in (None, 0, "0", ""):
-            return f"errcode {fields['errcode']}, {fields.get('errmsg') or 'no reason given'}"
+            return f"errcode {fields['errcode']}, {fields.get('errmsg') or say('notify_no_reason')}"
     return None
 
 
@@ -63,24 +64,24 @@ def _without_secrets(text: str, url: str) -> str:
 def deliver(url: str, title: str, body: str) -> str | None:
     """None once the service has taken the message. Otherwise the cause and the next step, with no part of the URL."""
     if not find_spec("apprise"):
-        return "Apprise is not installed. Install the `notify` extra."
+        return say("notify_not_installed")
     import apprise
 
     # A redirect would hand the plan to another address, or end on a login page whose 200 looks like a delivery.
     sender = apprise.Apprise(asset=apprise.AppriseAsset(http_redirects=False))
     if not sender.add(url):
-        return "Apprise does not understand the URL. Correct it in config.toml."
+        return say("notify_bad_url")
     for service in sender:
         # With ?optional=yes, Apprise would call a failure a success.
         service.optional = False
     with _http_answers() as answers:
         sent = sender.notify(title=title, body=body, body_format=apprise.NotifyFormat.TEXT)
     if refusal := next(filter(None, map(_refusal, answers)), None):
-        return f"The service refused it ({_without_secrets(refusal, url)}). Check the URL and the bot's settings."
+        return say("notify_refused", why=_without_secrets(refusal, url))
     if sent:
         return None
     if not answers:
-        return "The service could not be reached, or did not take it. Check the URL and the network."
+        return say("notify_unreachable")
     if answers[-1].is_redirect:
-        return "The service redirects to another address. Put that address in the URL, or add ?redirect=yes."
-    return f"The service did not take it (HTTP {answers[-1].status_code}). Check the URL."
+        return say("notify_redirects")
+    return say("notify_not_taken", status=answers[-1].status_code)

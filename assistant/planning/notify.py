@@ -9,6 +9,7 @@ from assistant.planning.stage import moment_of
 from assistant.store import plans, state
 from assistant.text.dates import weekday_name
 from assistant.text.escaping import escape
+from assistant.text.language import say
 
 # After a sleep, a plan that comes later than this is only noise.
 LATEST = timedelta(hours=1)
@@ -29,11 +30,11 @@ def _evening(home: Home, plan: DayPlan) -> tuple[str, list[str]]:
 def _send(urls: list[str], title: str, body: str) -> str | None:
     """The problem to report, if any. A URL holds a secret, so it is named by its number."""
     failures = [
-        f"The last notification was not delivered to URL {number} in plan.notify. {reason}"
+        say("notify_failed", n=number, why=reason)
         for number, url in enumerate(urls, start=1)
         if (reason := deliver(url, title, body))
     ]
-    return " ".join(failures) or None
+    return say("space").join(failures) or None
 
 
 def send_due(home: Home) -> None:

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from assistant.serve.protocol import refusal
 from assistant.settings import Serve
+from assistant.text.language import say
 
 MAX_BODY_BYTES = 8_000_000
 
@@ -21,7 +22,7 @@ def guarded(app: ASGIApp, settings: Serve) -> ASGIApp:
     async def check_token(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan" or _has_token(Headers(scope=scope), settings.token):
             return await app(scope, receive, send)
-        response = refusal(401, "Wrong or missing API key. Use serve.token from config.toml.", "invalid_api_key")
+        response = refusal(401, say("serve_wrong_key"), "invalid_api_key")
         response.headers["WWW-Authenticate"] = "Bearer"
         return await response(scope, receive, send)
 
@@ -31,7 +32,7 @@ def guarded(app: ASGIApp, settings: Serve) -> ASGIApp:
         origin = None if scope["type"] == "lifespan" else Headers(scope=scope).get("origin")
         if origin is None or origin in origins:
             return await cors(scope, receive, send)
-        response = refusal(403, f"The origin {origin} is not allowed. If it is yours, add it to serve.origins.")
+        response = refusal(403, say("serve_origin", origin=origin))
         return await response(scope, receive, send)
 
     return check_origin
@@ -51,7 +52,5 @@ async def limited_body(request: Request) -> bytes:
     async for chunk in request.stream():
         body += chunk
         if len(body) > MAX_BODY_BYTES:
-            raise HTTPException(
-                413, f"The request is over {MAX_BODY_BYTES // 10**6} MB. Start a new chat in the app; the memory stays."
-            )
+            raise HTTPException(413, say("serve_too_large", size=MAX_BODY_BYTES // 10**6))
     return bytes(body)

@@ -24,6 +24,8 @@ from assistant.serve.guards import guarded, limited_body
 from assistant.serve.housekeeping_requests import is_housekeeping
 from assistant.serve.protocol import ASIDE_MODEL, MODEL, Asked, Completion, error_body, event, refusal
 from assistant.serve.replies import housekeeping_reply, turn_reply
+from assistant.text.language import say
+from assistant.text.translation import translated
 
 HOST = "127.0.0.1"
 # A provider's refusal of our key is a 502: a 401 would send the user to check the wrong key.
@@ -110,12 +112,12 @@ def _explained(error: Exception) -> tuple[int, str, str | None]:
                 None,
             )
         case HTTPException(status_code=404 | 405):
-            return error.status_code, "The routes are GET /v1/models and POST /v1/chat/completions.", None
+            return error.status_code, say("serve_routes"), None
         case HTTPException():
             return error.status_code, error.detail, None
         case ClientDisconnect():
-            return 400, "The request was cut short.", None
-    return 500, "The steward failed. The output of `steward serve` has the details.", None
+            return 400, say("serve_cut_short"), None
+    return 500, say("serve_failed"), None
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -145,11 +147,11 @@ def serve_http(home: Home, port: int, tell: Callable[[str], None]) -> None:
         listener = socket.create_server((HOST, port))
     except OSError as error:
         why = os.strerror(error.errno) if error.errno else error
-        raise StewardError(f"Cannot listen on {HOST}:{port}: {why}. Choose another --port.") from None
+        raise StewardError(say("serve_cannot_listen", host=HOST, port=port, why=translated(str(why)))) from None
     with listener:
         chat = Chat(home)
         if problem := chat.look():
             tell(f"steward: {problem}")
         Model.load()
-        tell(f"Serving the model {MODEL} at http://{HOST}:{listener.getsockname()[1]}/v1. Ctrl-C stops it.")
+        tell(say("serve_started", model=MODEL, host=HOST, port=listener.getsockname()[1]))
         http_server(chat).run([listener])

@@ -19,6 +19,7 @@ from assistant.chat.context import context
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.sync.catch_up import catch_up_if_possible
+from assistant.text.language import say
 from assistant.text.masking import mask
 
 INSTRUCTIONS = (
@@ -55,7 +56,7 @@ def _as_tool(home: Home, action: Action, one_at_a_time: threading.Lock) -> Calla
                 home.check_may_send(gathered_under)
         except (StewardError, OSError) as error:
             raise ToolError(_masked(str(error))) from None
-        return [answer, f"This may be out of date. {problem}"] if problem else [answer]
+        return [answer, say("maybe_out_of_date", problem=problem)] if problem else [answer]
 
     call.__name__ = action.name
     call.__signature__ = inspect.Signature(action.parameters)  # type: ignore[attr-defined]

@@ -8,8 +8,10 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from starlette.responses import JSONResponse
 
 from assistant.errors import UsageError
+from assistant.text.language import say
 from assistant.text.prose import printable
 from assistant.text.tokens import tokens
+from assistant.text.translation import translated
 
 MODEL = "steward"
 # For a client's task-model setting: it has no memory and stores nothing.
@@ -32,7 +34,7 @@ class AppMessage(BaseModel):
         if isinstance(content, str | None):
             content = [content]
         if not isinstance(content, list):
-            raise ValueError("it must be a text or a list of parts")
+            raise ValueError(say("serve_content"))
         texts = (part.get("text") if isinstance(part, dict) else part for part in content)
         return [printable(text.replace("\r\n", "\n").replace("\r", "\n")) for text in texts if isinstance(text, str)]
 
@@ -56,10 +58,10 @@ class Asked(BaseModel):
             return cls.model_validate(json.loads(body))
         except ValidationError as error:
             fault = error.errors()[0]
-            where = ".".join(map(str, fault["loc"])) or "the body"
-            raise UsageError(f"This is not a chat request ({where}: {fault['msg']}).") from None
+            where = ".".join(map(str, fault["loc"])) or say("serve_body")
+            raise UsageError(say("serve_not_chat", where=where, why=translated(fault["msg"]))) from None
         except (ValueError, RecursionError):
-            raise UsageError("The body is not JSON. Send a chat completion request, in UTF-8.") from None
+            raise UsageError(say("serve_not_json")) from None
 
     @property
     def dialogue(self) -> list[AppMessage]:

@@ -27,7 +27,7 @@ def housekeeping_reply(home: Home, messages: Sequence[AppMessage]) -> Generator[
     """The app's own prompt, put to the summary model as it is."""
     prompt = [ChatMessage(role=message.role, content=message.content) for message in messages if message.content]
     if not prompt:
-        raise UsageError("The request holds no text.")
+        raise UsageError(say("serve_no_text"))
     with closing((home.model("summary") or home.chat_model()).stream(prompt, "app")) as events:
         yield from (event.text for event in events if isinstance(event, Text))
 
@@ -75,7 +75,7 @@ def _events(chat: Chat, asked: Asked, *, retried: bool) -> Events:
     home = chat.home
     dialogue, attachment = _read(asked)
     if not dialogue.typed and not attachment:
-        raise UsageError("A message needs some text.")
+        raise UsageError(say("serve_empty_message"))
     # A terminal may have changed the topic since the last request.
     chat.conversation = topics.open_topic(home)
     if dialogue.typed and commands.is_command(dialogue.typed[-1]):

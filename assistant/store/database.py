@@ -20,6 +20,8 @@ from sqlmodel.sql.expression import SelectOfScalar
 
 from assistant.errors import StewardError, TryLater
 from assistant.store.migrations import FUNCTIONS, STEPS
+from assistant.text.language import say
+from assistant.text.translation import translated
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -68,9 +70,9 @@ class Database:
                 if version < len(steps) or self.path.stat().st_size <= ALWAYS_CHECKED_BYTES:
                     self._check(connection)
                 if not version and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-                    raise StewardError(f"{self.path} is another program's database. Move it, or choose another home.")
+                    raise StewardError(say("database_foreign", path=self.path))
                 if not version:
-                    raise self._damaged("it holds no tables")
+                    raise self._damaged(say("database_no_tables"))
                 if version < len(steps):
                     self.backup(self.backups / f"steward-schema-{version}.db")
                 connection.execute("PRAGMA journal_mode = WAL")
@@ -80,19 +82,19 @@ class Database:
         """Before SQLite sees the file: it takes an empty one for a new database, and deletes the log beside it."""
         size = self.path.stat().st_size
         if not size or size % SMALLEST_PAGE_BYTES:
-            raise self._damaged("it was cut short" if size else "it is empty")
+            raise self._damaged(say("database_cut") if size else say("database_empty"))
 
     def _known_version(self, connection: sqlite3.Connection) -> int:
         version: int = connection.execute("PRAGMA user_version").fetchone()[0]
         if version > self._version:
-            raise StewardError(f"{self.path} comes from a newer release. Upgrade learning-steward and start it again.")
+            raise StewardError(say("database_newer", path=self.path))
         return version
 
     def _check(self, connection: sqlite3.Connection) -> None:
         try:
             (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
         except UnicodeDecodeError:
-            verdict = "its schema is not text"
+            verdict = say("database_schema_garbled")
         if verdict != "ok":
             raise self._damaged(verdict)
 
@@ -106,18 +108,16 @@ class Database:
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "unsupported file format" in str(cause):
                 raise self._damaged(str(cause)) from None
             if code == sqlite3.SQLITE_BUSY:
-                raise TryLater(f"{self.path} is busy with another steward command. Try again shortly.") from None
+                raise TryLater(say("database_busy", path=self.path)) from None
             if code in _CANNOT_WRITE:
-                advice = "Check free space and permissions."
-                raise StewardError(f"Cannot write {written or self.path}: {cause}. {advice}") from None
+                raise StewardError(say("cannot_write", path=written or self.path, why=translated(str(cause)))) from None
             raise
 
     def _damaged(self, cause: str) -> StewardError:
         newest = max(self.backups.glob("*.db"), key=lambda file: file.stat().st_mtime, default=None)
-        backup = f"your newest backup, {newest}," if newest else f"a backup (there is none in {self.backups})"
+        backup = say("backup_newest", path=newest) if newest else say("backup_none", folder=self.backups)
         return StewardError(
-            f"{self.path} is damaged ({' '.join(cause.split())}). Move it aside with its -wal and -shm files, then "
-            f"copy {backup} into its place or try `sqlite3 steward.db .recover`."
+            say("database_damaged", path=self.path, why=translated(" ".join(cause.split())), backup=backup)
         )
 
     @contextmanager

@@ -6,6 +6,7 @@ from datetime import date
 from assistant.errors import StewardError
 from assistant.store.notes import UNREAD, Note
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.vault.files import text_or_nothing
 from assistant.vault.survey import Survey
 
@@ -34,10 +35,7 @@ def refuse_mass_deletion(found: Survey, known: int) -> None:
     """A disk that is not mounted, or a sync that has only begun, looks like a vault that was emptied."""
     present = len(found.listing.stamps) + len(found.listing.skipped)
     if known and (not present or (known >= 20 and present * 5 < known)):
-        raise StewardError(
-            f"The vault {found.vault} has {present} of its {known} notes, so nothing was changed. "
-            "Mount it, or run `steward init VAULT` if they are really gone."
-        )
+        raise StewardError(say("vault_shrunk", vault=found.vault, present=present, known=known))
 
 
 def _name(path: str) -> str:

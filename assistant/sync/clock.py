@@ -10,6 +10,7 @@ from assistant.home import Home
 from assistant.periods import DAY
 from assistant.store import future, notes, state
 from assistant.store.database import Database
+from assistant.text.language import say
 
 SETTLES_AFTER = timedelta(hours=1)
 # Within a few days, a clock that was ahead and one that is now behind look the same, so no date is changed.
@@ -58,10 +59,7 @@ def check(home: Home) -> None:
     home.not_before = seen.latest if behind else None
     home.report(
         "clock behind",
-        f"The clock says {today}, but it has already said {last_day}, so the steward stays at that day. "
-        f"Set the clock or, if it is right, run `steward init VAULT`."
-        if behind
-        else None,
+        say("clock_behind", today=today, last=last_day) if behind else None,
     )
     if today < last_day and not behind:
         with home.db.write():

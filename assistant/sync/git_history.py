@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from assistant.sync.git_repository import EMAIL, Repository, Stopped
+from assistant.text.language import say
 
 # Reflog entries for a move to a commit that existed already.
 _ONLY_MOVED = re.compile(r"(clone|reset|checkout|Branch):|[^:]*(: Fast-forward|\((start|finish|abort)\):)")
@@ -70,7 +71,4 @@ def made_here(repository: Repository, commits: list[str]) -> set[str]:
 
 
 def how_to_uncommit(repository: Repository, history: History) -> str:
-    return (
-        f"Run `git reset {history.base[:12]}` in {repository.home.vault}. "
-        "That undoes the commits that were not pushed, and leaves every file as it is."
-    )
+    return say("git_how_to_uncommit", commit=history.base[:12], vault=repository.home.vault)

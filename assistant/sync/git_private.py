@@ -11,6 +11,7 @@ from assistant.planning.brain import brain
 from assistant.store.quoted import quotable_notes
 from assistant.sync.git_history import History, how_to_uncommit
 from assistant.sync.git_repository import Repository, Stopped, some_of
+from assistant.text.language import say
 
 # How SQLite begins a database, a write-ahead log (two forms), that log's index (two forms) and a rollback journal.
 _STARTS = (b"SQLite format 3\0", *map(bytes.fromhex, ("377f0682", "377f0683", "18e22d00", "002de218", "d9d505f920a1")))
@@ -47,7 +48,7 @@ def refuse_committed_databases(repository: Repository, history: History) -> None
             if kind == "blob" and _is_database(name, start):
                 found.add(name)
     if found:
-        raise Stopped(f"a commit made here holds the database {some_of(found)}", how_to_uncommit(repository, history))
+        raise Stopped(say("git_database_committed", paths=some_of(found)), how_to_uncommit(repository, history))
 
 
 def _quotable(repository: Repository) -> set[str]:
@@ -78,9 +79,8 @@ def refuse_ignored_notes(repository: Repository, history: History) -> None:
     if ignored := _ignored_and_quotable(repository):
         repository.remember(_HELD_FOR, json.dumps(sorted(held_for | ignored)))
         raise Stopped(
-            f"the pages may quote notes that git ignores: {some_of(ignored)}",
-            "Add them to vault.exclude to keep them out of the pages, stop ignoring them in git, "
-            f"or set vault.push_ignored_quotes = true in {home.config}.",
+            say("git_quotes_ignored", paths=some_of(ignored)),
+            say("git_quotes_ignored_advice", config=home.config),
         )
     if held_for and (left_out := held_for - _quotable(repository)):
         _refuse_earlier_quotes(repository, history, left_out)
@@ -91,8 +91,8 @@ def _refuse_earlier_quotes(repository: Repository, history: History, notes: set[
     """These notes are no longer read, but pages were written from them while the push was held back."""
     # The daemon rewrites old pages only once a day.
     if repository.recall("built").endswith("recent only"):
-        raise Stopped(f"old pages may still quote {some_of(notes)}", "Run `steward run` to write them again.")
+        raise Stopped(say("git_old_quotes", paths=some_of(notes)), say("git_write_again"))
     pages = ("--", f":(literal){repository.own}", f":(exclude,literal){repository.brain}")
     if repository.git("rev-list", "--full-history", "--no-merges", history.head, f"^{history.theirs}", *pages):
-        cause = f"a commit made here holds pages that may still quote {some_of(notes)}"
+        cause = say("git_quotes_committed", paths=some_of(notes))
         raise Stopped(cause, how_to_uncommit(repository, history))

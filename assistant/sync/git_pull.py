@@ -15,11 +15,9 @@ from assistant.store.tables import Page
 from assistant.sync.git_history import History, by_the_steward, how_to_uncommit, made_here, read_history, remember_tip
 from assistant.sync.git_repository import Repository, Stopped, nul_ended, scratch_index, some_of
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.vault.files import read_text
 from assistant.vault.note import Unreadable
-
-_THEN = "The next run follows the remote, and you can then put back what you want."
-_MOVE_AWAY = f"Move that out of the vault. {_THEN}"
 
 
 class _Move(NamedTuple):
@@ -38,9 +36,8 @@ def fetch(repository: Repository) -> None:
             raise
         name, remote = repository.remote_branch.removeprefix("refs/heads/"), repository.remote
         raise Stopped(
-            f"the remote no longer has the branch {name}",
-            f"In {repository.home.vault}, run `git push {remote} HEAD:{name}` to bring it back, "
-            f"or `git fetch` and `git branch -u {remote}/NAME` to follow another branch.",
+            say("git_branch_gone", branch=name),
+            say("git_branch_gone_advice", vault=repository.home.vault, remote=remote, branch=name),
         ) from None
 
 
@@ -58,8 +55,8 @@ def merge(repository: Repository) -> None:
         return
     if history.removed and history.unpushed:
         raise Stopped(
-            "the remote's history was rewritten, and commits made here rest on ones that it removed",
-            f"{how_to_uncommit(repository, history)} The next run follows the remote; then commit your notes again.",
+            say("git_rewritten_under"),
+            say("git_rewritten_advice", uncommit=how_to_uncommit(repository, history)),
         )
     target = _merge_commit(repository, history) if history.unpushed else history.theirs
     incoming = repository.differing(history.head, target)
@@ -72,10 +69,10 @@ def merge(repository: Repository) -> None:
     remember_tip(repository, history.theirs)
     told = []
     if history.removed:
-        told.append(f"The remote's history was rewritten, and the vault followed it. It was at {history.head[:12]}.")
+        told.append(say("git_followed_rewrite", commit=history.head[:12]))
     if changed_here:
-        told.append(f"{some_of(changed_here)} changed on both sides. What was added on either side is kept.")
-    repository.home.report("git conflict", " ".join(told) or None)
+        told.append(say("git_merged_both", paths=some_of(changed_here)))
+    repository.home.report("git conflict", say("space").join(told) or None)
 
 
 def finish(repository: Repository, mark: str) -> None:
@@ -143,11 +140,11 @@ def _holds_the_only_copy(repository: Repository, path: str) -> bool:
 def _refuse_to_lose_edits(repository: Repository, changed_here: Collection[str]) -> None:
     at_risk = [path for path in changed_here if _holds_the_only_copy(repository, path)]
     if notes := [path for path in at_risk if not _page(repository, path)]:
-        raise Stopped(f"{some_of(notes)} changed both here and in the remote", _MOVE_AWAY)
+        raise Stopped(say("git_changed_both", paths=some_of(notes)), say("git_move_away"))
     if at_risk:
         raise Stopped(
-            f"{some_of(at_risk)} changed in the remote, and what was edited here has not been taken in",
-            "The next run tries again. If it stops too, move that out of the vault, and copy your lines back later.",
+            say("git_edit_not_taken", paths=some_of(at_risk)),
+            say("git_tries_again"),
         )
 
 
@@ -174,8 +171,8 @@ def _refuse_to_lose_removed_text(repository: Repository, history: History, repla
                 pages.add(path)
     if files or pages:
         raise Stopped(
-            f"the remote's history was rewritten, which removed text written here in {some_of(files or pages)}",
-            _MOVE_AWAY if files else f"Cut the lines that you added there. {_THEN}",
+            say("git_rewrite_removed", paths=some_of(files or pages)),
+            say("git_move_away") if files else say("git_cut_lines"),
         )
 
 

@@ -6,8 +6,11 @@ A commit that does not reach the remote is undone, so no old version of a page w
 from assistant.sync.git_history import History, read_history, remember_tip
 from assistant.sync.git_private import is_database, refuse_committed_databases, refuse_ignored_notes
 from assistant.sync.git_repository import Repository, Stopped, some_of
+from assistant.text.language import say
 
-_REMOTE_MOVED = ("the remote changed during the run", "The next run pulls first.")
+
+def _remote_moved() -> Stopped:
+    return Stopped(say("git_remote_moved"), say("git_pulls_first"))
 
 
 def _changes(repository: Repository) -> tuple[list[str], list[str]]:
@@ -20,7 +23,7 @@ def _changes(repository: Repository) -> tuple[list[str], list[str]]:
 
 def report_databases(repository: Repository) -> None:
     _, databases = _changes(repository)
-    told = f"A database is never committed or pushed. Move {some_of(databases)} out of the vault."
+    told = say("git_database", paths=some_of(databases))
     repository.home.report("git database", told if databases else None)
 
 
@@ -28,7 +31,7 @@ def commit_and_push(repository: Repository) -> None:
     with repository.alone():
         before = read_history(repository)
         if before.base != before.theirs:
-            raise Stopped(*_REMOTE_MOVED)
+            raise _remote_moved()
         refuse_ignored_notes(repository, before)
         head = _commit(repository) or before.head
     if head == before.theirs:
@@ -67,5 +70,5 @@ def _push(repository: Repository, before: History, head: str) -> None:
         repository.git("push", "--quiet", "--no-follow-tags", lease, "--", repository.remote, f"{head}:{branch}")
     except Stopped as cause:
         if "(stale info)" in str(cause):
-            raise Stopped(*_REMOTE_MOVED) from None
+            raise _remote_moved() from None
         raise

@@ -11,6 +11,7 @@ from typing import IO
 
 from assistant.home import Home
 from assistant.store import state
+from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.vault.git import is_in_repository
 from assistant.vault.survey import brain_folder
@@ -33,8 +34,8 @@ class Stopped(Exception):
 
 def some_of(paths: Collection[str]) -> str:
     """For a message, which must be valid UTF-8 even if a file's name is not."""
-    names = ", ".join(sorted(paths)[:5]).encode(errors="replace").decode()
-    return names + f" and {len(paths) - 5} more" * (len(paths) > 5)
+    names = say("list").join(sorted(paths)[:5]).encode(errors="replace").decode()
+    return say("some_and_more", names=names, n=len(paths) - 5) if len(paths) > 5 else names
 
 
 def nul_ended(paths: Iterable[str]) -> str:
@@ -54,12 +55,12 @@ def _git(folder: Path, *arguments: str, stdin: str = "", index: str = "", into: 
             start_new_session=True,
         )
     except FileNotFoundError:
-        raise Stopped("git is not installed", "Install it, or turn vault.git off.") from None
+        raise Stopped(say("git_missing"), say("git_install")) from None
     with process:
         try:
             out, err = process.communicate(stdin.encode(errors="surrogateescape"), TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
-            raise Stopped(f"git {arguments[0]} did not finish in time") from None
+            raise Stopped(say("git_timeout", command=arguments[0])) from None
         finally:
             # Git is given a moment to finish and is then asked to stop. Killed, it would leave its locks behind.
             with suppress(subprocess.TimeoutExpired):
@@ -69,7 +70,7 @@ def _git(folder: Path, *arguments: str, stdin: str = "", index: str = "", into: 
     if process.returncode:
         lines = (err + out).decode(errors="replace").splitlines()
         said = [line for line in lines if line.startswith(("fatal", "error", " !", "\t"))] or lines
-        raise Stopped(f"git {arguments[0]} failed: {mask(' '.join(' '.join(said[:2]).split()))[:240]}")
+        raise Stopped(say("git_failed", command=arguments[0], said=mask(" ".join(" ".join(said[:2]).split()))[:240]))
     return out.decode(errors="surrogateescape").removesuffix("\n")
 
 
@@ -85,18 +86,18 @@ class Repository:
     def __init__(self, home: Home) -> None:
         self.home = home
         if not is_in_repository(home.vault):
-            raise Stopped("it is in no git repository", "Clone it from your remote, or turn vault.git off.")
+            raise Stopped(say("git_no_repository"), say("git_clone"))
         places = _git(home.vault, "rev-parse", "--show-toplevel", "--absolute-git-dir", "--show-prefix").split("\n")
         self.top, self.git_folder, self.vault = Path(places[0]), Path(places[1]), places[2]
         self.own = f"{self.vault}{home.settings.vault.folder}/"
         self.brain = f"{self.vault}{brain_folder(home.settings.vault)}/"
         if any((self.git_folder / name).exists() for name in _UNFINISHED):
-            raise Stopped("a merge or a rebase of yours is under way")
+            raise Stopped(say("git_merging"))
         self.branch = self.git("symbolic-ref", "HEAD")
         form = "--format=%(upstream:remotename)%00%(upstream:remoteref)%00%(upstream)"
         upstream = self.git("for-each-ref", form, self.branch).split("\0")
         if not all(upstream):
-            raise Stopped("its branch has no upstream", f"Run `git push -u origin HEAD` in {home.vault}.")
+            raise Stopped(say("git_no_upstream"), say("git_set_upstream", vault=home.vault))
         self.remote, self.remote_branch, self.tracking = upstream
 
     def git(self, *arguments: str, stdin: str = "", index: str = "", into: IO[bytes] | None = None) -> str:
@@ -151,7 +152,7 @@ class Repository:
     def clear_after_crash(self) -> None:
         for lock in self._locks():
             if time.time() - lock.stat().st_mtime < TIMEOUT_SECONDS:
-                raise Stopped("an earlier git command may still be running")
+                raise Stopped(say("git_still_running"))
             lock.unlink()
         self.remember(UNDER_WAY, "")
 

@@ -2,6 +2,8 @@
 
 from assistant.home import Home
 from assistant.store import notes, state
+from assistant.text.language import say
+from assistant.text.translation import translated
 
 
 def problems(home: Home, without: str = "") -> list[str]:
@@ -9,5 +11,6 @@ def problems(home: Home, without: str = "") -> list[str]:
     known = notes.all_notes(home.db)
     for path, note in sorted(known.items()):
         if note.is_unreadable or note.remark.startswith("its properties"):
-            found.append(f"{path}{' was not read' * note.is_unreadable}: {note.remark}.")
+            phrase = "note_not_read" if note.is_unreadable else "note_read_in_part"
+            found.append(say(phrase, path=path, why=translated(note.remark)))
     return found

@@ -7,6 +7,7 @@ from assistant.home import Home
 from assistant.store import state
 from assistant.sync import git_pull, git_push
 from assistant.sync.git_repository import UNDER_WAY, Repository, Stopped
+from assistant.text.language import say
 
 
 @contextmanager
@@ -15,8 +16,8 @@ def _reported(home: Home, done: str) -> Iterator[None]:
     try:
         yield
     except Stopped as cause:
-        next_step = cause.next_step or f"Sort it out with git in {home.vault}."
-        problem = f"The vault was not {done}: {str(cause).rstrip('.')}. {next_step}"
+        next_step = cause.next_step or say("git_sort_out", vault=home.vault)
+        problem = say(f"git_not_{done}", cause=str(cause).rstrip("."), advice=next_step)
     home.report(f"git {done}", problem)
 
 
@@ -46,11 +47,11 @@ def push(home: Home) -> None:
         git_push.report_databases(repository)
         pulled = "git pulled" not in state.problems(home.db)
         if not pulled:
-            raise Stopped("it has to be pulled first", "The pages go out once that works.")
+            raise Stopped(say("git_pull_first"), say("git_push_later"))
         git_push.commit_and_push(repository)
 
 
 def _ready(home: Home) -> Repository:
     if state.get(home.db, UNDER_WAY):
-        raise Stopped("an earlier git command was broken off; it is finished once its lock is two minutes old")
+        raise Stopped(say("git_broken_off"))
     return Repository(home)

@@ -18,6 +18,7 @@ from assistant.sync.changed_notes import find_changes, refuse_mass_deletion
 from assistant.sync.intake import Intake
 from assistant.sync.timing import Timing
 from assistant.text.fingerprint import fingerprint
+from assistant.text.language import say
 from assistant.vault.read_ahead import read_ahead
 from assistant.vault.survey import Survey, survey
 
@@ -43,7 +44,7 @@ def scan(home: Home, progress: Progress = quietly) -> None:
             raise
         missing.erase_expired(home)
     home.report("vault away", None)
-    home.report("vault", " ".join(found.problems) or None)
+    home.report("vault", say("space").join(found.problems) or None)
 
 
 def follow_settings(home: Home) -> None:
@@ -105,7 +106,7 @@ def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progre
             with home.db.write():
                 changed = False
                 for done, path in enumerate(paths[start : start + NOTES_A_TRANSACTION], start):
-                    progress("notes", done, len(paths))
+                    progress(say("progress_notes"), done, len(paths))
                     changed |= intake.take(home.db, path, touched[path], read)
                 if changed:
                     digests.notes_edited(home.db, {day for day in intake.days_edited if day < home.today()})

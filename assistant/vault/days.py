@@ -143,11 +143,8 @@ def _settle(names: dict[str, str], rivals: Sequence[str], today: date, days: Day
             unsettled.append(path)
     days.undated.update(dict.fromkeys(unsettled, "the order of day and month cannot be told; set vault.daily_format"))
     if unsettled:
-        spelled = " or ".join(re.sub(r"\b([DM])\b", r"\1\1", form) for form in best)
-        days.problems.append(
-            f"Cannot tell day from month in {len(unsettled)} names such as {unsettled[0]}. "
-            f"Set vault.daily_format to {spelled}."
-        )
+        spelled = say("or").join(re.sub(r"\b([DM])\b", r"\1\1", form) for form in best)
+        days.problems.append(say("day_month_unclear", n=len(unsettled), path=unsettled[0], formats=spelled))
 
 
 def _is_contradicted(layout: Layout, stems: Iterable[str]) -> bool:
@@ -235,7 +232,11 @@ def find_days(paths: Sequence[str], layouts: Sequence[Layout], only_in: str, tod
         days.problems.append(say("undated_diary", n=len(missed), path=missed[0]))
     elif layouts and layouts[0] not in used and days.dated:
         days.stale.append(
-            f"{layouts[0].origin} names {layouts[0].format} in {layouts[0].folder or 'the vault'}, "
-            "but the notes there do not match; daily notes were found by their names."
+            say(
+                "layout_stale",
+                origin=layouts[0].origin,
+                format=layouts[0].format,
+                folder=layouts[0].folder or say("vault_top"),
+            )
         )
     return days

@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from assistant.settings import Vault
+from assistant.text.language import say
 
 
 def _folded(name: str) -> str:
@@ -83,15 +84,11 @@ class Exclusions:
 
     def problems(self, places: Iterable[str]) -> list[str]:
         """`places` are all the vault's folders and notes."""
-        found = [
-            f'"{place}" holds notes that vault.exclude kept out as "{pattern}", so it is not read. '
-            f'Add "{place}" to vault.exclude to keep it so, or "!{place}" to have it read.'
-            for place, pattern in self.held.items()
-        ]
+        found = [say("exclusion_renamed", place=place, pattern=pattern) for place, pattern in self.held.items()]
         folded = [_folded(place) for place in places] if self.patterns else []
         explained = {*self.held.values(), *self._allowing}
         for pattern, match in self._matchers.items():
             if pattern not in explained and not any(map(match, folded)):
-                why = ", and ! lets nothing back in" if pattern.startswith("!") else ""
-                found.append(f'"{pattern}" in vault.exclude matches nothing{why}. Correct it or remove it.')
+                why = say("exclusion_negated") if pattern.startswith("!") else ""
+                found.append(say("exclusion_unused", pattern=pattern, also=why))
         return found

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from assistant.errors import StewardError
+from assistant.text.language import say
 from assistant.text.prose import CONTROL
+from assistant.text.translation import translated
 from assistant.vault.note import Unreadable
 
 MOST_BYTES = 2_000_000
@@ -36,8 +38,7 @@ def require_vault(vault: Path) -> None:
     """A disk that is not mounted leaves an empty folder, or none."""
     if not vault.is_dir() or all(entry.name in _IN_AN_EMPTY_FOLDER for entry in vault.iterdir()):
         raise StewardError(
-            f"The vault {vault} is {'empty' if vault.is_dir() else 'not there'}, so nothing was changed. "
-            "Mount it, or run `steward init VAULT` with its new place."
+            say("vault_away", vault=vault, state=say("vault_is_empty" if vault.is_dir() else "vault_is_gone"))
         )
 
 
@@ -122,7 +123,7 @@ def write_text(vault: Path, path: str, text: str, replacing: str | None = None) 
     """
     require_vault(vault)
     if not is_inside(vault, path):
-        raise StewardError(f"{path} leads through a symbolic link, so it was not written. Use a real folder.")
+        raise StewardError(say("behind_link", path=path))
     file = vault / path
     staged = file.with_name(".steward.partial")
     try:
@@ -137,7 +138,7 @@ def write_text(vault: Path, path: str, text: str, replacing: str | None = None) 
         staged.replace(file)
         return True
     except OSError as error:
-        raise StewardError(f"Cannot write {file}: {error.strerror}. Check free space and permissions.") from None
+        raise StewardError(say("cannot_write", path=file, why=translated(str(error.strerror)))) from None
     finally:
         with suppress(OSError):
             staged.unlink()

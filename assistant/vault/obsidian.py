@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from assistant.text.language import cue
+from assistant.text.language import cue, say
 from assistant.vault.days import Layout
 from assistant.vault.files import is_inside, read_text
 from assistant.vault.note import Unreadable
@@ -87,7 +87,7 @@ def read_obsidian(vault: Path) -> Obsidian:
     }
     return Obsidian(
         [
-            Layout(_text(t, "folder"), _text(t, "format") or "YYYY-MM-DD", f"The {name} setting")
+            Layout(_text(t, "folder"), _text(t, "format") or "YYYY-MM-DD", say("plugin_setting", plugin=name))
             for name, t in described
         ],
         list(filter(None, folders)),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assistant.errors import StewardError
 from assistant.settings import Vault
+from assistant.text.language import say
 from assistant.vault.days import Days, Layout, find_days
 from assistant.vault.exclusions import Exclusions
 from assistant.vault.files import Listing, list_notes, read_text, require_vault
@@ -35,9 +36,7 @@ class Survey:
 
     @property
     def problems(self) -> list[str]:
-        unlisted = (
-            f"The folder {name or '/'} cannot be listed; check its permissions." for name in self.listing.unlisted
-        )
+        unlisted = (say("folder_unlisted", folder=name or "/") for name in self.listing.unlisted)
         return [*self.days.problems, *unlisted, *self.exclusions.problems(self.places)]
 
     @cached_property
@@ -75,13 +74,10 @@ def survey(exclusions: Exclusions, today: date) -> Survey:
     layouts = obsidian.layouts
     if settings.daily_format:
         if not names_a_day(settings.daily_format):
-            raise StewardError(
-                "vault.daily_format needs a month and a day, as in YYYY-MM-DD, or a day of the year, as in YYYY-DDDD. "
-                "Correct it in config.toml."
-            )
+            raise StewardError(say("format_incomplete"))
         layouts = [Layout(settings.daily_folder, settings.daily_format, "vault.daily_format", certain=True)]
     days = find_days([p for p in listing.stamps if not p.startswith(theirs)], layouts, settings.daily_folder, today)
     if settings.daily_folder and not days.dated:
-        days.problems.append(f"No daily note is in {settings.daily_folder}. Correct or empty vault.daily_folder.")
+        days.problems.append(say("no_daily_notes", folder=settings.daily_folder))
     reading = Reading(obsidian.tasks, tuple(settings.exclude_headings))
     return Survey(settings.path, listing, days, reading, templates, exclusions, excluded)
