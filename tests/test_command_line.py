@@ -33,7 +33,7 @@ def test_init_says_what_it_found_and_writes_a_private_commented_config(steward, 
     (tmp_path / "笔记").mkdir()
     (tmp_path / "笔记/2026年3月9日.md").write_text("今天把登录接口写完了。", encoding="utf-8")
     result = steward("init", tmp_path / "笔记", "--home", tmp_path / "new", "--timezone", "Asia/Tokyo")
-    assert all(words in result.out for words in ("1 of them daily", "笔记/Steward", "[chat]", "may be sent"))
+    assert all(words in result.out for words in ("1 篇是日记", "笔记/Steward", "[chat]", "可能发给它"))
     config = tmp_path / "new/config.toml"
     assert tomllib.loads(config.read_text())["language"] == "zh"
     assert "# window_turns = 8" in config.read_text()
