@@ -22,7 +22,9 @@ def read(name):
 def flags_by_command(group, prefix=""):
     found = {}
     for name, command in group.commands.items():
-        found[prefix + name] = {flag for param in command.params for flag in param.opts if flag.startswith("--")}
+        found[prefix + name] = {
+            flag for param in command.params for flag in (*param.opts, *param.secondary_opts) if flag.startswith("--")
+        }
         found |= flags_by_command(command, f"{name} ") if hasattr(command, "commands") else {}
     return found
 

@@ -7,22 +7,21 @@ import typer
 
 from assistant.cli.shared import AsJson, can_ask, look, open_home, result_of, show, show_json, show_result, tell
 from assistant.errors import StewardError
+from assistant.text.language import say
 
 if TYPE_CHECKING:
     from assistant.home import Home
 
 
 def remember(
-    text: Annotated[list[str], typer.Argument(help="A sentence, or: subject | relation | value")],
+    text: list[str],
 ) -> None:
-    """Tell the steward a fact."""
     from assistant.actions import facts
 
     show_result(result_of(facts.remember, text=" ".join(text)))
 
 
 def undo(as_json: AsJson = False) -> None:
-    """Reverse the last action, or all that the last reply did."""
     from assistant.actions import undoing
 
     show_result(result_of(undoing.undo), as_json)
@@ -34,24 +33,22 @@ def forget_after_preview(home: "Home", target: str, *, yes: bool, hint: str) -> 
 
     look(home)
     found = preview(home, target)
-    show("\n".join(["To be erased, with the summaries made from it:", *(f"  {line}" for line in found.going)]))
-    show("\n".join(["Out of reach:", *(f"  {line}" for line in found.beyond_reach)]))
-    if not yes and not (can_ask() and typer.confirm("Erase for good?", err=True)):
-        return tell("Nothing was erased." + ("" if can_ask() else f" {hint}"))
+    show("\n".join([say("forget_going"), *(f"  {line}" for line in found.going)]))
+    show("\n".join([say("forget_beyond"), *(f"  {line}" for line in found.beyond_reach)]))
+    if not yes and not (can_ask() and typer.confirm(say("forget_confirm"), err=True)):
+        return tell(say("forget_nothing") + ("" if can_ask() else say("space") + hint))
     jobs.run.forget(home, found)
-    return tell("Erased.")
+    return tell(say("forget_done"))
 
 
 def forget(
-    what: Annotated[list[str], typer.Argument(help="A fact's id, a conversation's, CONVERSATION/MESSAGE, or words.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")] = False,
+    what: list[str],
+    yes: Annotated[bool, typer.Option("--yes", "-y")] = False,
 ) -> None:
-    """Erase a fact, a task, a message or a conversation."""
-    forget_after_preview(open_home(), " ".join(what), yes=yes, hint="Add --yes to erase it.")
+    forget_after_preview(open_home(), " ".join(what), yes=yes, hint=say("forget_add_yes"))
 
 
-def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.")], as_json: AsJson = False) -> None:
-    """Import chats: ChatGPT, Claude, DeepSeek or JSON Lines."""
+def import_(file: Path, as_json: AsJson = False) -> None:
     from assistant.importers.saving import import_chats
 
     result = import_chats(open_home(), file)
@@ -59,21 +56,19 @@ def import_(file: Annotated[Path, typer.Argument(help="JSON Lines, or an export.
         counts = {"added": result.added, "known": result.known, "days": len(result.days), "tokens": result.tokens}
         return show_json(counts | {"skipped": [vars(skipped) for skipped in result.skipped]})
     for skipped in result.skipped:
-        name = " ".join(filter(None, [skipped.conversation, skipped.title and f'"{skipped.title}"'])) or "an entry"
-        show(f"Skipped {name} ({skipped.place}): {skipped.reason}.")
-    if not result.added and not result.known:
-        return show(f"No messages were found in {file}.")
-    show(f"Imported {result.added:,} messages; {result.known:,} were known already. No tokens were spent.")
-    if result.days:
-        show(
-            f"They are searchable now. Summarising {min(result.days)} to {max(result.days)} would send about "
-            f"{result.tokens:,} tokens of chat, plus instructions: steward run --since {min(result.days)}"
+        name = " ".join(filter(None, [skipped.conversation, skipped.title and f'"{skipped.title}"'])) or say(
+            "import_an_entry"
         )
+        show(say("import_skipped", name=name, place=skipped.place, why=skipped.reason))
+    if not result.added and not result.known:
+        return show(say("import_none", file=file))
+    show(say("import_done", added=result.added, known=result.known))
+    if result.days:
+        show(say("import_next", first=min(result.days), last=max(result.days), tokens=result.tokens))
     return None
 
 
 def export() -> None:
-    """Print all chats as JSON Lines."""
     from assistant.importers.saving import export_chats
 
     for line in export_chats(open_home()):
@@ -81,19 +76,16 @@ def export() -> None:
 
 
 def backup(
-    file: Annotated[Path | None, typer.Argument(help="By default, in the home's backups folder.")] = None,
+    file: Annotated[Path | None, typer.Argument()] = None,
 ) -> None:
-    """Copy the database, even while it is in use."""
     from assistant.store import backups
 
     home = open_home()
     name = f"steward-{home.now().astimezone(home.settings.timezone):%Y%m%d-%H%M%S}.db"
     target = (file / name if file.is_dir() else file) if file else home.folder / "backups" / name
     if file and target.exists():
-        raise StewardError(f"{target} exists already. Name a new file.")
+        raise StewardError(say("backup_exists", path=target))
     if target.resolve().is_relative_to(home.vault.resolve()):
-        raise StewardError(
-            f"{target} is inside the vault, where your unmasked chats would be synced. Name another place."
-        )
+        raise StewardError(say("backup_in_vault", path=target))
     backups.make(home.db, target.absolute())
     show(str(target))

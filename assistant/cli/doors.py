@@ -11,6 +11,7 @@ import typer
 
 from assistant.cli.shared import AsJson, can_ask, open_home, show_json, tell
 from assistant.errors import StewardError, UsageError
+from assistant.text.language import say
 
 if TYPE_CHECKING:
     from assistant.home import Home
@@ -19,15 +20,14 @@ TOKEN_VARIABLE = "STEWARD_SERVE__TOKEN"
 
 
 def chat(
-    new: Annotated[bool, typer.Option("--new", help="Begin a new topic.")] = False,
-    resume: Annotated[str, typer.Option(metavar="ID", help="Go back to a conversation.")] = "",
+    new: Annotated[bool, typer.Option("--new")] = False,
+    resume: Annotated[str, typer.Option(metavar="ID")] = "",
 ) -> None:
-    """Chat with the steward. Piped, each line is one turn."""
     from assistant.chat.turn import Chat
     from assistant.cli import terminal
 
     if new and resume:
-        raise UsageError("Give --new or --resume, not both.")
+        raise UsageError(say("new_or_resume"))
     with closing(Chat(open_home(), resume or None)) as session:
         if new:
             session.new_topic()
@@ -38,10 +38,9 @@ def chat(
 
 
 def ask(
-    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT", help="Piped input is put before it.")] = None,
+    text: Annotated[list[str] | None, typer.Argument(metavar="TEXT")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Send one message and print the reply."""
     from assistant.chat.turn import LONGEST_MESSAGE_CHARACTERS, Chat
     from assistant.cli import terminal
 
@@ -66,13 +65,12 @@ def _has_input() -> bool:
 
 def _require(extra: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
-        raise StewardError(f"This needs the `{extra}` extra. Install again from the repository, as '.[{extra}]'.")
+        raise StewardError(say("needs_extra", extra=extra))
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port on 127.0.0.1.")] = 8765,
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8765,
 ) -> None:
-    """Be an OpenAI-compatible endpoint for any chat app."""
     _require("serve", "starlette", "uvicorn")
     from assistant.serve.http import serve_http
 
@@ -80,8 +78,8 @@ def serve(
     home.chat_model()
     if not home.settings.serve.token:
         home = _with_new_token(home)
-        tell(f"Made an API key for your apps: {home.settings.serve.token}")
-    tell(f"The API key is serve.token, in {TOKEN_VARIABLE if TOKEN_VARIABLE in os.environ else home.config}.")
+        tell(say("serve_made_key", key=home.settings.serve.token))
+    tell(say("serve_key_is", place=TOKEN_VARIABLE if TOKEN_VARIABLE in os.environ else home.config))
     serve_http(home, port, tell)
 
 
@@ -91,7 +89,7 @@ def _with_new_token(home: "Home") -> "Home":
     from assistant.cli import config_file
 
     if TOKEN_VARIABLE in os.environ:
-        raise StewardError(f"{TOKEN_VARIABLE} is empty, and the server always needs a token. Set it or unset it.")
+        raise StewardError(say("serve_key_empty", variable=TOKEN_VARIABLE))
     # With this prefix it is masked like any other key, should it be pasted into a note or a chat.
     token = f"sk-{token_urlsafe(32)}"
     config_file.save(home.config, config_file.with_values(home.config.read_text("utf-8"), {"serve.token": token}))
@@ -100,7 +98,6 @@ def _with_new_token(home: "Home") -> "Home":
 
 
 def mcp() -> None:
-    """Offer the memory to an MCP client, over stdio."""
     _require("mcp", "mcp")
     from assistant.serve.mcp_server import serve_mcp
 
