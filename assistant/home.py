@@ -1,7 +1,7 @@
 """One person's steward: their settings, database, prompts, models and clock."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -20,6 +20,7 @@ from assistant.text.language import choose, say, say_in
 from assistant.vault.exclusions import Exclusions
 
 T = TypeVar("T")
+NEAR = timedelta(days=180)
 
 
 def check_places(folder: Path, settings: Settings) -> None:
@@ -99,13 +100,13 @@ class Home:
         return say_in(language, phrase, **shown)
 
     def dated(self, day: date) -> str:
-        """With its year, unless that is this one."""
-        return day.isoformat() if day.year != self.today().year else short_date(self.settings.language, day)
+        """With its year, if it is so far off that the year could be mistaken."""
+        return day.isoformat() if abs(day - self.today()) > NEAR else short_date(self.settings.language, day)
 
     def long_day(self, day: date) -> str:
-        """With its weekday, and its year unless that is this one."""
+        """With its weekday too."""
         language = self.settings.language
-        if day.year != self.today().year:
+        if abs(day - self.today()) > NEAR:
             return long_day(language, day)
         return self.say("day_title", date=day, weekday=weekday_name(language, day))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assistant.home import Home
 from assistant.periods import DAY
+from assistant.planning.goal_words import name_of
 from assistant.planning.limits import rest
 from assistant.planning.spread import spread
 from assistant.tasks.ledger import ledger
@@ -28,7 +29,7 @@ class Coming(NamedTuple):
 
 
 def in_words(home: Home, coming: list[Coming]) -> str:
-    names = [clip(one.task.text, 20) + home.say("upcoming_due") * (one.why == "due") for one in coming[:MOST_NAMED]]
+    names = [clip(name_of(one.task), 20) + home.say("upcoming_due") * (one.why == "due") for one in coming[:MOST_NAMED]]
     return home.say("semicolon").join(
         names + [home.say("more", n=len(coming) - MOST_NAMED)] * (len(coming) > MOST_NAMED)
     )
