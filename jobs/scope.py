@@ -65,6 +65,7 @@ def find_scope(summaries: Summaries, has_model: bool, since: date | None, *, rec
     model_from = min(state.get_day(home.db, "model from") or at_first_run, since or date.max)
     summaries.first_day = first
     finished = {day for task in book.dated if task.status == "done" and (day := task.done_day)}
+    finished |= {done.day for task in book.dated for done in task.rounds}
     active = sorted(day for day in {*book.active_days, *finished} if first <= day <= until)
     recent_from = date.min
     if recent_only and len(active) > RECENT_ACTIVE_DAYS:

@@ -252,3 +252,11 @@ def test_looking_at_the_context_makes_no_plan(world, server, steward, ids):
     world.write("2026-03-11.md", "- [ ] Pay the rent 📅 2026-03-11\n")
     assert "Pay the rent" in steward("plan").out
     assert world.tasks()["Pay the rent"].now.due == date(2026, 3, 11)
+
+
+def test_a_task_that_was_dropped_lately_can_be_named_and_taken_up_again(world, server, steward, ids):
+    steward("tasks", "drop", REPORT)
+    world.later(days=3)
+    server.will("chat", calling(call("add_task", text=REPORT), text="好。"))
+    assert world.say("性能报告还是写吧").notices == [f"Reopened: {REPORT}"]
+    assert f"{ids[REPORT]} {REPORT} (dropped)" in server.asked("chat")[0].last

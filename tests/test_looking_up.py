@@ -3,8 +3,6 @@
 import pytest
 
 from assistant.actions.reading import read
-from assistant.actions.request import Request
-from assistant.actions.runner import Call, run_one
 from assistant.errors import StewardError
 from assistant.model.messages import prompt_tokens
 from tests.server import call, calling
@@ -38,7 +36,7 @@ def notes(world, tmp_path):
 
 
 def opened(world, name, **arguments):
-    return run_one(Request(world.home), Call(read, {"name": name, **arguments}))[0]
+    return world.do(read, name=name, **arguments)
 
 
 def test_a_note_is_read_for_one_turn_and_the_terminal_says_so(world, server, steward, notes):

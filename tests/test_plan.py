@@ -81,15 +81,15 @@ def test_with_no_work_it_falls_back_on_habits_and_a_goal(world):
     world.write("2026-03-10.md", "## Habits\n- [x] Stretch well\n")
     found = plan(world)
     assert [(entry.text, entry.status) for entry in found.entries] == [("Stretch well", "open")]
-    assert [entry.text for entry in found.suggestions] == ["Learn to juggle"]
+    assert [entry.text for entry in found.suggestions] == ["Spend half an hour on: Learn to juggle"]
 
 
-def test_the_plan_stays_put_unless_the_user_asks(world, server):
+def test_the_plan_stays_put_but_for_what_becomes_due(world, server):
     world.write("2026-03-10.md", boxes(CHORES[:2]))
     first = texts(world)
-    world.write("2026-03-11.md", "- [ ] Pay rent 📅 2026-03-11\n")
+    world.write("2026-03-11.md", "- [ ] Pay rent 📅 2026-03-11\n- [ ] Wash the car\n")
     world.run()
-    assert (texts(world), len(server.asked("plan"))) == (first, 1)
+    assert (texts(world), len(server.asked("plan"))) == ([*first, "Pay rent"], 1)
     assert texts(world, again=True)[0] == "Pay rent"
 
 
@@ -179,29 +179,25 @@ def chosen(world):
     return ["Paint the garden shed", "Mend the garden gate"]
 
 
-def test_a_model_may_order_phrase_and_suggest(world, server, chosen):
-    server.will("plan", "[2] task: Mend the gate\n[3] suggestion: Practise a cascade with scarves")
+def test_a_model_may_choose_order_and_suggest(world, server, chosen):
+    server.will("plan", "[2] task: Mend the gate\n[1] task: Paint\n[3] suggestion: Practise a cascade with scarves")
     found = plan(world)
-    assert [entry.text for entry in found.entries] == ["Mend the gate", chosen[0]]
+    assert [entry.text for entry in found.entries] == chosen[::-1]
     (suggested,) = found.suggestions
     assert (suggested.text, suggested.place.path) == ("Practise a cascade with scarves", "Steward/Brain/Goals.md")
     assert suggested.as_json()["suggestion"]
-    world.edit("Steward/Today.md", "[ ] Mend the gate", "[x] Mend the gate")
+    world.edit("Steward/Today.md", "[ ] Mend the garden", "[x] Mend the garden")
     assert world.tasks()[chosen[1]].status == "done"
 
 
 @pytest.mark.parametrize(
     "answer",
     [
-        "[1] task: Done: paint the shed",
-        "[1] task: Paint the shed (in progress)",
-        "[1] task: Paint the shed, which is overdue",
-        "[1] task: Paint the shed, cancelled",
-        "[1] task: 已完成 paint the shed",
-        "[1] task: Paint the shed by Friday",
-        "[1] task: Paint the shed 2026-03-20",
-        "[1] task: Paint the shed with 3 coats",
-        "[1] task: Mend the garden gate",
+        "[1] suggestion: Done: paint the door",
+        "[1] suggestion: Paint the door, which is overdue",
+        "[1] suggestion: Paint the door by Friday",
+        "[1] suggestion: Paint the door with 7 coats",
+        "[1] suggestion: Mend the garden gate",
         "[9] task: Wash the car",
         "[3] suggestion: Juggle for an audience tomorrow",
         "[3] suggestion: Buy the juggling balls",
@@ -215,4 +211,4 @@ def test_what_a_model_invents_leaves_the_plan_as_code_chose_it(world, server, ch
     server.will("plan", answer)
     found = plan(world)
     assert [(entry.text, entry.status) for entry in found.entries] == [(text, "open") for text in chosen]
-    assert [entry.text for entry in found.suggestions] == ["Learn to juggle"]
+    assert [entry.text for entry in found.suggestions] == ["Spend half an hour on: Learn to juggle"]

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from assistant.actions.request import Request
-from assistant.actions.runner import Call, run_one
 from assistant.actions.saved_notes import save_note
 from assistant.errors import StewardError
 from assistant.text.escaping_markdown import escape_markdown
@@ -16,7 +15,7 @@ TEXT = "## 结论\n我觉得间隙锁是为了防幻读。\n\n- [ ] 再读一遍
 
 
 def save(world, title="间隙锁", text=TEXT):
-    return run_one(Request(world.home), Call(save_note, {"title": title, "text": text}))[0].as_json()["path"]
+    return world.do(save_note, title=title, text=text).as_json()["path"]
 
 
 def test_a_saved_note_is_linked_and_searched_but_is_no_days_work(world, server, steward):

@@ -5,12 +5,9 @@ from datetime import date
 
 import pytest
 
-from assistant.actions.request import Request
-from assistant.actions.runner import Call, run_one
 from assistant.actions.undoing import undo
 from assistant.cli.new_home import set_up
 from assistant.tasks import decisions
-from assistant.tasks.ledger import ledger
 
 PAGE = "Steward/Today.md"
 PARSER, SHED = "Write the parser", "Paint the shed"
@@ -74,7 +71,7 @@ def test_a_tick_in_a_note_shows_on_the_page(world):
 
 def test_undo_clears_a_tick(world):
     mark(world, PARSER, "x")
-    run_one(Request(world.home), Call(undo, {}))
+    world.do(undo)
     assert boxes(world)[PARSER] == " "
 
 
@@ -176,10 +173,9 @@ def test_a_habit_is_ticked_and_unticked_for_the_day(world):
 def test_a_suggestion_is_a_task_only_once_ticked(world, steward, to, statuses):
     world.write("Steward/Brain/Goals.md", "## Goals\n- Learn to juggle\n")
     steward("plan", "--again")
-    assert "Learn to juggle" not in world.tasks()
-    world.edit(PAGE, "[ ] Learn to juggle", f"[{to}] Learn to juggle")
-    world.tasks()
-    assert [task.status for task in ledger(world.home).tasks[2:]] == statuses
+    assert len(world.tasks()) == 3
+    world.edit(PAGE, "[ ] Spend half", f"[{to}] Spend half")
+    assert [task.status for task in world.tasks().values()][2:] == ["open", *statuses]
     assert "Suggestions" not in world.read(PAGE)
 
 

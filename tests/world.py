@@ -7,6 +7,8 @@ from datetime import date, datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
+from assistant.actions.request import Request
+from assistant.actions.runner import Call, run_one
 from assistant.chat.events import Notice, Text
 from assistant.chat.turn import Chat
 from assistant.cli import config_file
@@ -69,6 +71,9 @@ class World:
         if "since" in options:
             options["since"] = date.fromisoformat(options["since"])
         return jobs.run.run(self.home, self.home.model("summary"), jobs.run.Options(**options))
+
+    def do(self, action, /, **arguments):
+        return run_one(Request(self.home), Call(action, arguments))[0]
 
     def tasks(self):
         """Every task, by its latest wording."""

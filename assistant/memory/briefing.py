@@ -1,5 +1,6 @@
 """What the planning call is told of the last days."""
 
+from assistant.digest.material import only_of_tasks
 from assistant.digest.summaries import Summaries
 from assistant.home import Home
 from assistant.memory import facts
@@ -19,16 +20,16 @@ MOST_TOKENS_A_DAY = 300
 def briefing(home: Home) -> str:
     today, summaries = home.today(), Summaries(home)
     days = [day for day in ledger(home).active_days if day < today][-BLOCKER_DAYS:]
-    parts = [home.say("briefing_today", day=today, weekday=weekday_name(home.settings.language, today))]
+    parts = [home.say("briefing_today", day=str(today), weekday=weekday_name(home.settings.language, today))]
     for day in days:
-        points = summaries.points(Period.day(day))
+        points = [point for point in summaries.points(Period.day(day)) if not only_of_tasks(point)]
         points = [p for p in points if p.kind == "blocker" or (day in days[-DAYS:] and p.kind != "advice")]
         points.sort(key=lambda point: point.kind not in ("overview", "blocker", "plan"))
         lines = (f"- {clip(labelled(home, point.model_copy(update={'day': today})).text, 80)}" for point in points)
         if kept := within(lines, MOST_TOKENS_A_DAY, tokens):
             parts += [f"## {day}", *kept]
     if days and (last := plan_of(home, days[-1])) and last.entries:
-        parts.append(f"## {home.say('briefing_last_plan', day=last.day)}")
+        parts.append(f"## {home.say('briefing_last_plan', day=str(last.day))}")
         parts += (
             f"- {clip(entry.text, 40)}{home.say('colon')}{home.say(f'outcome_{entry.status}')}"
             for entry in last.entries[:12]

@@ -149,10 +149,11 @@ def _is_put_on(decision: Decision, task: Task, day: date) -> bool:
 def _joining(home: Home, plan: Plan, decided: Sequence[Decision], book: Ledger) -> Iterator[tuple[Task, str]]:
     """What was added to a day, moved to it or became due on it after its plan was made, with the reason."""
     day, removed = plan.day, {item.task: int(item.source) for item in plan.items if item.kind == "removed"}
+    is_rest = day in rest(home)
     for decision in decided:
         if (task := book.of(decision)) and _is_put_on(decision, task, day) and decision.id > removed.get(task.id, 0):
-            yield task, home.say("reason_added")
-    if day in rest(home):
+            yield from [(task, home.say("reason_added"))] if not (is_rest and task.recurs) else []
+    if is_rest:
         return
     left_out = {book.with_id(item.task) for item in plan.items if item.kind in ("removed", "passed")}
     for task in (*book.live, *book.closed_on(day)):

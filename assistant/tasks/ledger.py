@@ -57,7 +57,9 @@ class Ledger:
     @cached_property
     def dated(self) -> list[Task]:
         """The tasks that some day's page can speak of."""
-        return [task for task in self.tasks if task.habit or not all(step.undated for step in task.steps)]
+        return [
+            task for task in self.tasks if task.habit or task.rounds or not all(step.undated for step in task.steps)
+        ]
 
     @cached_property
     def live(self) -> list[Task]:

@@ -1,7 +1,7 @@
 """What the lines in notes do to the ledger: which task each one means, and what it says of it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
 from assistant.periods import Period
@@ -29,9 +29,11 @@ class Mentions:
         self._nested: dict[tuple[int, str], list[Task]] = defaultdict(list)
         self._rounds_named: set[str] = set()
         self._seen_open: set[Task] = set()
+        self._finishing: Collection[str] = ()
 
-    def play(self, day: date, sighted: Sequence[Sighted]) -> None:
-        register = self.register
+    def play(self, day: date, sighted: Sequence[Sighted], finishing: Collection[str]) -> None:
+        """`finishing` has the ids of the tasks that the day's decisions will close."""
+        register, self._finishing = self.register, finishing
         # A task that is there in its old words has not been reworded.
         named = {task for seen in sighted if (task := register.by_key.get(seen.key))}
         in_note = []
@@ -69,7 +71,8 @@ class Mentions:
         task, alike = register.by_key.get(seen.key), register.alike.get(seen.key, ())
         if len(alike) > 1 and task and task.parent:
             # Of steps with one text, a line means the one that stands as it says.
-            fitting = (t for t in alike if t.parent and t.status == status and (status in LIVE or t.now.day >= day))
+            stands = {t: "done" if t.id in self._finishing else t.status for t in alike if t.parent}
+            fitting = (t for t in stands if stands[t] == status and (t.status in LIVE or t.now.day >= day))
             task = register.by_id[next(fitting, task).id]
         if not task and mention.due and (bare := register.by_key.get(squeeze(without_deadline(mention.text)))):
             task = bare if bare.status in LIVE and bare.now.due in (None, as_day(mention.due)) else None

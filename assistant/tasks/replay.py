@@ -38,7 +38,7 @@ class Replay:
         # Ahead of the notes, so that the same evening's note can close it in other words.
         for one in decided:
             self._add(day, one)
-        self._mentions.play(day, sighted)
+        self._mentions.play(day, sighted, {one.decision.task for one in decided if one.decision.action == "done"})
         for seen in sighted:
             for decision, place in self._waiting.pop(seen.mention.key, ()):
                 if seen.mention.opened and seen.mention.opened <= decision.day.isoformat():
@@ -63,8 +63,10 @@ class Replay:
             self._create(day, decision, place)
 
     def _create(self, day: date, decision: Decision, place: Place | None) -> Task:
-        task = self.register.create(squeeze(decision.text), Step(day, "open", decision.text, place), day)
+        first = Step(day, "open", decision.text, place, decision.due, decision.until)
+        task = self.register.create(squeeze(decision.text), first, day)
         task.parent = (decision.parent_task, decision.parent_text) if decision.parent_task else None
+        task.repeat = Repeat.from_stored(decision.repeat) if decision.repeat else None
         task.suggested, self.register.added[decision.id] = decision.suggested, task
         return task
 
@@ -143,6 +145,8 @@ class Replay:
             task.deferrals.append(day)
         if action == "reopen" and task.habit:
             task.ticks.discard(day)
+        if action == "add" and task.recurs and day in task.ticks and task.first_day == day:
+            return  # That day's note has finished its first round, and its day has moved on.
         is_for_today = action == "add" and not (decision.due or decision.cleared or task.goal or task.recurs)
         self.register.step(
             task,

@@ -109,15 +109,14 @@ def review(home: Home, period: Period, until: date) -> Review:
     meant = []
     for task in book.dated:
         over = task.now.day < start and task.status not in LIVE
+        found.done += (Entry(task, done.step, 0, done.day) for done in task.rounds if start <= done.day <= end)
         if over or not (step := task.on(end)):
             continue
         if task.habit:
             found.habits += filter(None, [_streak(task, step, period, end, present)])
             continue
-        if task.recurs:
-            found.done += (Entry(task, done.step, 0, done.day) for done in task.rounds if start <= done.day <= end)
-            if step.status != "dropped":
-                continue
+        if task.recurs and step.status != "dropped":
+            continue
         closed = task.closed_on(end)
         if step.undated or step.backlog or (step.status in CLOSED and closed not in period):
             continue

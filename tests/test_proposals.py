@@ -1,0 +1,130 @@
+"""What the day's prose says about tasks reaches the plan, once the user agrees."""
+
+from datetime import date
+
+import pytest
+
+from assistant.actions import plan, proposals, task_changes, undoing
+from tests.server import call, calling, faithful
+from tests.talk import whole
+
+TODAY = "Steward/Today.md"
+DIARY = "爬虫终于写完了。\n博客不想再弄了。\n报告放到周五吧。\n刷了三道题。\n得给导师发封邮件。\n"
+READ = {
+    "爬虫": "done: 写爬虫",
+    "博客": "dropped: 搭博客",
+    "报告": "moved: 写报告 周五",
+    "三道题": "count: 刷题 +3",
+    "导师": "todo: 给导师发邮件",
+}
+
+
+def reading(world, lines):
+    """A model that proposes, for the line with some words, a change to the task that it names."""
+    ids = {text: task.id for text, task in world.tasks().items()}
+
+    def answer(request):
+        if request.purpose != "condense":
+            return faithful(request)
+        proposed = []
+        for words, line in lines.items():
+            for name in ids:
+                line = line.replace(f": {name}", f": {ids[name]}")
+            proposed += [f"[{n}] {line}" for n, text in request.lines.items() if words in text]
+        return "\n".join([faithful(request), *proposed])
+
+    return answer
+
+
+@pytest.fixture
+def morning(world, server):
+    """The morning after the diary."""
+    world.at("2026-03-09T09:00")
+    for text in ("写爬虫", "搭博客", "写报告"):
+        world.do(task_changes.add_task, text=text)
+    world.do(task_changes.add_task, text="刷题", goal=True, target=100)
+    world.at("2026-03-10T21:00")
+    world.write("2026-03-10.md", DIARY)
+    server.answer = reading(world, READ)
+    world.at("2026-03-11T08:00")
+    return world
+
+
+def waiting(world):
+    return [one["action"] for one in world.do(proposals.proposals).as_json()]
+
+
+def test_they_ride_on_the_summary_call_and_change_nothing_until_a_tick(morning, server):
+    morning.run()
+    assert [morning.tasks()["写爬虫"].id in request.text for request in server.asked("condense")] == [True]
+    assert waiting(morning) == ["done", "dropped", "moved", "count", "todo"]
+    assert {task.status for task in morning.tasks().values()} == {"open"}
+    assert [item["text"] for item in morning.do(plan.plan).as_json()["items"]] == ["写报告"]
+    assert "- [ ] Finished? 写爬虫 ^t-ask1\n\t- “爬虫终于写完了。” [[2026-03-10|↗]]" in morning.read(TODAY)
+    assert "p1 Finished? 写爬虫" in whole(morning)
+
+    morning.edit(TODAY, "[ ] Finished?", "[x] Finished?")
+    morning.edit(TODAY, "[ ] Given up?", "[-] Given up?")
+    tasks = morning.tasks()
+    assert (tasks["写爬虫"].done_day, tasks["搭博客"].status, len(tasks)) == (date(2026, 3, 10), "open", 4)
+    assert "Add? 给导师发邮件" in morning.read(TODAY)
+    morning.run(rebuild=True)
+    assert waiting(morning) == ["moved", "count", "todo"]
+    assert "## Done\n- 写爬虫" in morning.page("2026-03-10")
+
+
+def test_accepting_all_in_a_chat_and_undoing_it(morning, server):
+    morning.run()
+    server.will("chat", calling(call("answer_proposal", proposal="all", accept=True), text="好。"))
+    morning.say("都对")
+    tasks = morning.tasks()
+    assert [task.status for task in tasks.values()] == ["done", "dropped", "open", "open", "open"]
+    assert (tasks["写报告"].now.planned, tasks["刷题"].count, waiting(morning)) == (date(2026, 3, 13), 3, [])
+    morning.do(undoing.undo)
+    assert (len(waiting(morning)), morning.tasks()["刷题"].count) == (5, 0)
+
+
+def test_auto_accept_makes_each_change_once(morning):
+    morning.set(plan__auto_accept=True)
+    morning.run()
+    morning.run(rebuild=True)
+    assert (morning.tasks()["写爬虫"].status, morning.tasks()["刷题"].count, waiting(morning)) == ("done", 3, [])
+    assert "给导师发邮件" in morning.do(undoing.undo).text
+
+
+def test_ignored_for_a_week_the_task_goes_dormant(morning):
+    for day in range(11, 19):
+        morning.at(f"2026-03-{day}T08:00")
+        morning.write(f"2026-03-{day}.md", "- [ ] 写爬虫\n" * (day < 18) + f"第{day}天。\n")
+        if day == 11:
+            morning.run()
+        assert ("done" in waiting(morning), morning.tasks()["写爬虫"].status) == (
+            (True, "open") if day < 18 else (False, "dormant")
+        )
+
+
+def test_one_goes_with_its_sentence(morning):
+    morning.run()
+    morning.edit("2026-03-10.md", "爬虫终于写完了。\n", "")
+    assert "done" not in waiting(morning)
+    morning.set(vault__exclude=["2026-03-10"])
+    morning.run()
+    assert waiting(morning) == [] and "导师".encode() not in morning.stored_bytes()
+
+
+def test_only_the_users_own_statement_about_an_offered_task_counts(morning, server):
+    morning.write("2026-03-10.md", "爬虫写完了吗？\n> 博客不弄了。\n报告先放放。\n想起一件事。\n")
+    morning.write("小说.md", "他刷了三道题。\n")
+    lines = READ | {"放放": "done: z9zz", "一件事": "todo: 给 Priya 打电话", "报告": "moved: 写报告 2026-01-01"}
+    server.answer = reading(morning, lines)
+    morning.run()
+    assert waiting(morning) == []
+
+
+def test_what_the_chat_did_at_the_time_is_not_proposed_again(morning, server):
+    morning.at("2026-03-10T22:00")
+    server.will("chat", calling(call("change_task", task="刷题", count="+3"), text="好。"))
+    morning.say("今天刷了三道题。")
+    morning.at("2026-03-11T08:00")
+    morning.run()
+    assert "count" not in waiting(morning)
