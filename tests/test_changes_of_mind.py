@@ -184,8 +184,8 @@ def test_a_superseded_fact_marks_the_decision_that_stated_it(world, server):
     def answer(request):
         if is_week(request) or "决定" not in request.last:
             return "none" if request.purpose != "condense" else model("no", "pair")(request)
-        name = "Vim" if "Vim" in request.last else "Helix"
-        return f"[1] decision: 编辑器用 {name}\n[1] fact: 我 | 编辑器 | {name}"
+        verb, name = ("用", "Vim") if "Vim" in request.last else ("改成", "Helix")
+        return f"[1] decision: 编辑器{verb} {name}\n[1] fact: 我 | 编辑器 | {name}"
 
     server.answer = answer
     world.set(language="zh")

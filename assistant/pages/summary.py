@@ -235,9 +235,8 @@ class SummaryPage:
 
     def add_points(self) -> None:
         changes = changes_of_mind(self.summaries, self.period) if self.period.kind != "day" else []
-        quoted = {item.text for change in changes for item in change} - {
-            p.text for p in self.points if p.kind == "decision"
-        }
+        decisions = {point.text for point in self.points if point.kind == "decision"}
+        quoted = {item.text for change in changes for item in change} - decisions
         # A task's own line is on the page already, with its status from the ledger.
         points = [p for p in self.points if p.kind != "overview" and p.text not in quoted and not only_of_tasks(p)]
         labelled = self.summaries.generator(self.period) != EXTRACTIVE
