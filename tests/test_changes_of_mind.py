@@ -192,4 +192,4 @@ def test_a_superseded_fact_marks_the_decision_that_stated_it(world, server):
     live(world, "我决定编辑器用 Vim。", "我决定编辑器改成 Helix。")
     for period in ("2026-W10", "2026-03"):
         assert "编辑器用 Vim（3月10日已改）" in world.page(period)
-    assert "Helix（" not in pages(world)
+    assert world.page("2026-03").count("已改") == 1
