@@ -184,8 +184,8 @@ def test_a_guessed_habit_can_be_made_a_task(world):
 def test_merged_tasks_stay_one_under_every_id_and_wording(world):
     notes(world, {10: "- [ ] Tax return\n- [ ] File with the revenue office\n- [ ] Send form 12"})
     first, second, third = world.tasks().values()
-    decisions.merge(world.home, second, third)
-    decisions.merge(world.home, first, second)
+    for kept, other in ((second, third), (first, second)):
+        decisions.decide(world.home, "merge", kept, merged_task=other.id, merged_text=other.text)
     world.later(days=1)
     world.edit("2026-03-10.md", "[ ] Send", "[x] Send")
     assert listed(world) == [("Tax return", "done")]
