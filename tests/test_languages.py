@@ -21,7 +21,7 @@ from tests.source import ROOT, all_wordings, called, modules, wording
 OWN_PLACEHOLDERS = {"month", "month_name"}
 # Calls whose text reaches the user, besides whatever is raised.
 SHOWING = {"show", "tell", "print", "confirm", "progress", "report", "refusal", "Notice", "Printout", "Result"}
-# These are raised for a programmer, or caught and never shown.
+# These are raised for a programmer.
 NOT_SHOWN = {"AssertionError", "NotImplementedError", "RuntimeError", "TypeError"}
 ENGLISH = re.compile(r"[A-Za-z]{2}[,:]? [a-z]{2}|[A-Z][a-z]+[.:]|[A-Z][a-z]+ {}|{} [a-z]{2}")
 
@@ -72,8 +72,8 @@ def test_no_phrase_is_defined_twice(language):
 def test_no_phrase_is_unused():
     named = all_wordings() | {preset.get("if_prompt_cut") for preset in PROVIDERS.values()}
     # A name may be put together, as in f"advice_{cause}".
-    starts = tuple(text[:-2] for text in all_wordings() if re.fullmatch(r"[a-z_]+_{}", text))
-    assert [name for name in _data("en")["say"] if name not in named and not name.startswith(starts)] == []
+    built = "|".join(text.replace("{}", r"\w+") for text in all_wordings() if re.fullmatch(r"\w+_{}|{}_\w+", text))
+    assert [name for name in _data("en")["say"] if name not in named and not re.fullmatch(built, name)] == []
 
 
 def without_names(english):

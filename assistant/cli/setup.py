@@ -69,4 +69,4 @@ def demo(
         show("")
     show(say("demo_open", vault=home.vault))
     show(say("demo_chat", config=home.config))
-    show(f"  {shlex.quote(command_path())} --home {shlex.quote(str(home.folder))} chat")
+    show("  " + shlex.join([command_path(), "--home", str(home.folder), "chat"]))
