@@ -10,15 +10,20 @@ from pydantic import Field
 
 from assistant.actions.action import Result, action
 from assistant.actions.change import Change
+from assistant.actions.reminder_times import snooze_time, stored_time
 from assistant.actions.request import Request
 from assistant.errors import StewardError, UsageError
 from assistant.tasks import decisions
+from assistant.tasks.alarm import as_stored
 from assistant.tasks.task import CLOSED
 from assistant.text.dates import coming_day, due_day, find_dates
 from assistant.text.language import say
 
 TaskName = Annotated[str, Field(description="Its id, or words from its text.")]
 Day = Annotated[str, Field(description="2026-03-31, or the user's own words, such as next Wednesday or 下周三.")]
+Time = Annotated[
+    str, Field(description="When to remind: ISO, or the user's own words, such as in an hour or 明早八点.")
+]
 Rule = Annotated[str, Field(description="Such as every Monday, every 3 days after done, or 每周一三五.")]
 Parent = Annotated[str, Field(description="The id or the text of the task that this is a step of.")]
 MOST_UNITS = 1_000_000
@@ -47,6 +52,7 @@ def add_task(
     text: str,
     due: Day = "",
     planned: Day = "",
+    at: Time = "",
     repeat: Rule = "",
     parent: Parent = "",
     goal: bool = False,
@@ -54,7 +60,7 @@ def add_task(
 ) -> Result:
     """Add a task or goal. due: deadline. planned: day to do it. target: units to count.
 
-    With no day, it is planned for today, unless it is a goal or a step, or repeats.
+    With no day, it is planned for today, unless it is a goal, a step or a reminder, or repeats.
     """
     above = request.book.named(parent) if parent and not _is_none(parent) else None
     fields: dict[str, Any] = {
@@ -63,6 +69,7 @@ def add_task(
         "repeat": _rule(repeat),
     }
     fields |= {"goal": goal, "target": target or None, "cleared": ["planned"] * _is_none(planned)}
+    fields["at"] = stored_time(request.home, at, fields["repeat"], fields["due"])
     added = decisions.add(
         request.home, text, source=request.source, day=request.day, book=request.book, parent=above, **fields
     )
@@ -73,6 +80,7 @@ def _edits(change: Change, typed: dict[str, str], goal: bool | None, target: int
     """The fields of an edit, less those that would change nothing."""
     request, task = change.request, change.task
     had = {"due": task.now.due, "planned": task.now.planned, "repeat": task.repeat, "parent": task.parent}
+    had["at"] = task.at
     cleared = [name for name, value in typed.items() if _is_none(value) and had[name]]
     cleared += ["goal"] * (goal is False and task.goal) + ["target"] * (target == 0 and bool(task.target))
     fields: dict[str, Any] = {"cleared": cleared, "goal": bool(goal and not task.goal)}
@@ -81,6 +89,10 @@ def _edits(change: Change, typed: dict[str, str], goal: bool | None, target: int
         fields["repeat"] = rule
     if (due := _day(request, typed["due"], due_day)) != task.now.due or fields.get("repeat"):
         fields["due"] = due
+    kept = None if "repeat" in cleared else task
+    at = stored_time(request.home, typed["at"], fields.get("repeat", ""), due, kept)
+    if fields.get("repeat") or not task.at or at != as_stored(task.at):
+        fields["at"] = at
     if typed["parent"] and not _is_none(typed["parent"]):
         parent = request.book.named(typed["parent"])
         decisions.check_parent(request.book, task, parent)
@@ -107,6 +119,7 @@ def change_task(
     text: Annotated[str, Field(description="Its new wording.")] = "",
     due: Day = "",
     planned: Day = "",
+    at: Time = "",
     repeat: Rule = "",
     parent: Parent = "",
     count: Annotated[str, Field(description="The total so far, or +N for N more.")] = "",
@@ -116,13 +129,17 @@ def change_task(
     """Give only what changes. To move a task, set planned. count: total or +N. "none" clears."""
     change = Change(request, request.book.named(task))
     before, planned_day = change.task.now, _day(request, planned)
-    edits = _edits(change, {"due": due, "planned": planned, "repeat": repeat, "parent": parent}, goal, target)
+    snooze = "" if repeat or due else snooze_time(request.home, at, change.task)
+    typed = {"due": due, "planned": planned, "at": "" if snooze else at, "repeat": repeat, "parent": parent}
+    edits = _edits(change, typed, goal, target)
     if text and (title := decisions.read_title(text).text) != before.text:
         change.decide("rename", new_text=title)
     if status in ("open", "doing") and before.status in (*CLOSED, "dormant"):
         change.decide("reopen")
     if edits:
         change.decide("edit", **edits)
+    if snooze:
+        change.decide("snooze", at=snooze)
     if planned_day not in (None, before.planned):
         change.decide("defer", until=planned_day)
     remarks = _count(change, count) if count else []
@@ -131,7 +148,7 @@ def change_task(
         reopening = "stop" if change.task.status == "doing" else "reopen"
         change.decide({"done": "done", "dropped": "drop", "doing": "start", "open": reopening}[status])
     if not change.decisions:
-        asked = text or due or planned or repeat or parent or goal is not None or target is not None
+        asked = text or due or planned or at or repeat or parent or goal is not None or target is not None
         raise StewardError(say("as_asked", text=before.text)) if asked else UsageError(say("nothing_asked"))
     return change.result(remarks)
 

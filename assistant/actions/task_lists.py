@@ -30,6 +30,7 @@ def _line(task: Task, today: date) -> str:
         age = say("listed_age", n=(today - task.first_day).days) if step.status in (*LIVE, "dormant") else ""
     details = [say("listed_due", day=step.due)] if step.due else []
     details += [say("listed_planned", day=step.planned)] if step.planned and step.planned >= today else []
+    details += [say("reminds_at", moment=f"{task.at:%Y-%m-%d %H:%M}")] if task.at and step.status in LIVE else []
     details += [task.repeat.describe(chosen())] if task.repeat else []
     details += [f"{task.count}/{task.target}"] if task.target else []
     details += [say("step_of", text=task.parent[0])] if task.parent else []
@@ -41,7 +42,7 @@ def _line(task: Task, today: date) -> str:
 
 def _dated(home: Home, task: Task, day: date | None) -> str:
     """A step may have only the day that spreading gives it."""
-    is_given = day and not (task.now.due or task.now.planned)
+    is_given = day and not (task.now.due or task.now.planned or task.at)
     return described(home, task) + (f" {home.say('about', date=day)}" if is_given else "")
 
 
@@ -72,7 +73,7 @@ def list_tasks(request: Request, which: Literal["open", "done", "upcoming", "goa
         days = {task: day for task, day in ended.items() if day and (today - day).days <= DONE_WITHIN_DAYS}
     elif which == "upcoming":
         given = spread(book, rest(home), today)
-        ahead = {t: [day for day in (t.now.planned, t.now.due, given.get(t)) if day and day > today] for t in book.live}
+        ahead = {t: [day for day in (t.waits_until, t.now.due, given.get(t)) if day and day > today] for t in book.live}
         days = {task: min(coming) for task, coming in ahead.items() if coming}
     else:
         # A long list is cut for the model, so what the user has lately touched comes first.

@@ -8,6 +8,7 @@ from assistant.cli.shared import AsJson, result_of, show_result
 app = App()
 TaskName = Annotated[str, typer.Argument(metavar="TASK")]
 Day = Annotated[str, typer.Option(metavar="DAY")]
+Time = Annotated[str, typer.Option(metavar="TIME")]
 Rule = Annotated[str, typer.Option(metavar="RULE")]
 Parent = Annotated[str, typer.Option(metavar="TASK")]
 
@@ -44,6 +45,7 @@ def add(
     text: list[str],
     due: Day = "",
     planned: Day = "",
+    at: Time = "",
     repeat: Rule = "",
     parent: Parent = "",
     goal: Annotated[bool, typer.Option("--goal")] = False,
@@ -51,7 +53,7 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     fields = {"due": due, "planned": planned, "repeat": repeat, "parent": parent, "goal": goal, "target": target}
-    _change("add_task", as_json, text=" ".join(text), **fields)
+    _change("add_task", as_json, text=" ".join(text), at=at, **fields)
 
 
 @app.command()
@@ -60,13 +62,14 @@ def edit(
     text: Annotated[str, typer.Option("--text", metavar="TEXT")] = "",
     due: Day = "",
     planned: Day = "",
+    at: Time = "",
     repeat: Rule = "",
     parent: Parent = "",
     goal: Annotated[bool | None, typer.Option("--goal/--no-goal", show_default=False)] = None,
     target: Annotated[str, typer.Option(metavar="N")] = "",
     as_json: AsJson = False,
 ) -> None:
-    fields = {"due": due, "planned": planned, "repeat": repeat, "parent": parent, "goal": goal}
+    fields = {"due": due, "planned": planned, "at": at, "repeat": repeat, "parent": parent, "goal": goal}
     _change("change_task", as_json, task=task, text=text, target=0 if target.lower() == "none" else target, **fields)
 
 

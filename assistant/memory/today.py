@@ -37,6 +37,7 @@ def described(home: Home, task: Task, status: str = "") -> str:
         details += [task.repeat.describe(home.settings.language)] if task.repeat else []
         details += [home.say("step_of", text=task.parent[0])] if task.parent else []
         details += [home.say("due", date=step.due)] if step.due else []
+        details += [home.say("reminds_at", moment=f"{task.at:%Y-%m-%d %H:%M}")] if task.at else []
         if step.planned and step.planned > today:
             details.append(home.say("deferred" if task.deferrals else "scheduled", date=step.planned))
         elif (

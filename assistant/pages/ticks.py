@@ -87,6 +87,7 @@ class _Ticks:
                 "until": line.dates.get("planned"),
                 "due": line.dates.get("due"),
                 "repeat": line.repeat,
+                "at": line.at,
             }
             day, source = self.day if box.status in CLOSED else None, f"p{home.page_path(PAGE)}"
             added = decisions.add(home, line.text, day=day, parent=parent, source=source, suggested=suggested, **fields)

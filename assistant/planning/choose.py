@@ -154,7 +154,7 @@ class _Reasons:
 
 def choose(home: Home, book: Ledger, brain: Brain) -> Choice:
     today, held, reasons = home.today(), held_back(home), _Reasons(home, book, brain)
-    ready = [t for t in _picked_up(home, book) if (t.now.planned or today) <= today]
+    ready = [t for t in _picked_up(home, book) if t.waits_until <= today]
     ready = [task for task in ready if task not in held and not book.is_shelved(task)]
     # Long-carried work is almost never done for being listed again; it gets a question and the weekly review.
     ready = [

@@ -143,6 +143,8 @@ def _is_put_on(decision: Decision, task: Task, day: date) -> bool:
         return True  # A box typed into the page stays there, whatever its date.
     if given := decision.until or decision.due:
         return given <= day
+    if decision.at:
+        return task.waits_until <= day
     return decision.action == "reopen" or not (task.goal or decision.parent_task or decision.cleared)
 
 

@@ -143,6 +143,10 @@ STEPS: list[str] = [
     ALTER TABLE decision ADD COLUMN turn DATE;
     ALTER TABLE decision ADD COLUMN suggested BOOLEAN NOT NULL DEFAULT 0;
     ALTER TABLE mention ADD COLUMN repeat TEXT NOT NULL DEFAULT '';
+    ALTER TABLE mention ADD COLUMN at TEXT NOT NULL DEFAULT '';
+    ALTER TABLE decision ADD COLUMN at TEXT NOT NULL DEFAULT '';
+    CREATE INDEX mention_at ON mention (at) WHERE at != '';
+    CREATE INDEX decision_at ON decision (at) WHERE at != '';
     CREATE TABLE proposal (
         id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, task TEXT NOT NULL, text TEXT NOT NULL,
         until DATE, gain INTEGER, quote TEXT NOT NULL, source TEXT NOT NULL, day DATE NOT NULL, made DATE NOT NULL,

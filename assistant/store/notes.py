@@ -79,6 +79,8 @@ class Mention(NamedTuple):
     planned: str | None
     # Its rule, as `Repeat` stores it.
     repeat: str = ""
+    # When to remind, on the wall clock.
+    at: str = ""
 
 
 class MentionDays(NamedTuple):

@@ -146,6 +146,8 @@ class Decision(SQLModel, table=True):
     goal: bool = False
     repeat: str = ""
     target: int | None = None
+    # When to remind, as `tasks/alarm.py` stores it. A snooze has it too.
+    at: str = ""
     # Of an addition: whether it is a small step that the plan suggested.
     suggested: bool = False
     # Of a count: the new total, or what was gained.

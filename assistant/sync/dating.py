@@ -252,6 +252,7 @@ class Dating:
             due=_iso(due),
             planned=_iso(task.dates.get("planned") or planned),
             repeat=task.repeat,
+            at=task.at,
         )
 
     def _cleared(self, mentions: list[Mention]) -> list[Mention]:

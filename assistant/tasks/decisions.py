@@ -8,10 +8,11 @@ from assistant.home import Home
 from assistant.periods import DAY
 from assistant.store import decisions as stored
 from assistant.store.tables import Decision
+from assistant.tasks.alarm import from_stored
 from assistant.tasks.ledger import Ledger, ledger
 from assistant.tasks.rounds import is_finished, turn_of
 from assistant.tasks.task import CLOSED, LIVE, Task
-from assistant.text.dates import split_deadline
+from assistant.text.dates import long_moment, split_deadline
 from assistant.text.language import say
 from assistant.text.masking import mask
 from assistant.text.repeats.repeat import Repeat
@@ -48,13 +49,13 @@ def add(
     line, day, book = read_title(text), day or home.today(), book or ledger(home)
     decision = Decision(day=day, action="add", task="", text=line.text, **fields)
     decision.until, decision.due = decision.until or line.dates.get("planned"), decision.due or line.dates.get("due")
-    decision.repeat = decision.repeat or line.repeat
+    decision.repeat, decision.at = decision.repeat or line.repeat, decision.at or line.at
     if parent:
         decision.parent_task, decision.parent_text = parent.id, parent.text
     if not decision.due and not decision.repeat:
         title, decision.due = split_deadline(line.text, day)
         decision.text = line.text if book.with_text(line.text) else title
-    known = book.register.same_work(decision.text, decision.parent_task)
+    known = book.register.same_work(decision.text, decision.parent_task, decision.at)
     if known and parent:
         check_parent(book, known, parent)
     _give_first_turn(decision, known)
@@ -77,7 +78,8 @@ def _give_first_turn(decision: Decision, task: Task | None) -> None:
     repeat = Repeat.from_stored(decision.repeat)
     if not (first := decision.due or decision.until):
         start = max(decision.day, turn_of(task) or decision.day) if task and not task.repeat else decision.day
-        first = decision.due = repeat.first_on_or_after(start + DAY * bool(task and start in task.ticks))
+        start += DAY * bool(task and start in task.ticks)
+        first = decision.due = repeat.first_on_or_after(date.fromisoformat(decision.at[:10]) if decision.at else start)
     if not first:
         raise UsageError(say("repeat_has_ended"))
     decision.repeat = str(repeat.starting(first))
@@ -95,7 +97,7 @@ def _already(home: Home, task: Task, decision: Decision) -> str | None:
     if action == "reopen":
         return say("already_open") if task.status in LIVE and day not in task.ticks else None
     is_closed = task.status in (("dropped",) if task.habit else CLOSED)
-    if action in ("done", "drop", "defer", "start", "edit", "count") and is_closed:
+    if action in ("done", "drop", "defer", "start", "edit", "count", "snooze") and is_closed:
         return say(f"already_{task.status}")
     if action == "start" and task.status == "doing":
         return say("already_doing")
@@ -105,7 +107,7 @@ def _already(home: Home, task: Task, decision: Decision) -> str | None:
 
 
 def decide(home: Home, action: str, task: Task, *, day: date | None = None, **fields: Any) -> Decision:
-    """`action` is done, drop, defer, reopen, start, stop, edit, count, rename, merge, habit or task.
+    """`action` is done, drop, defer, reopen, start, stop, edit, count, snooze, rename, merge, habit or task.
 
     `fields` are those of the decision. `day` is for a tick that came late.
     """
@@ -127,6 +129,9 @@ def describe(home: Home, decision: Decision) -> str:
     until, due = (home.long_day(day) if day else "" for day in (decision.until, decision.due))
     details = [home.say("scheduled", date=until)] if until and decision.action != "defer" else []
     details += [home.say("due", date=due)] if due else []
+    if decision.at:
+        moment = from_stored(decision.at, home.settings.timezone)
+        details.append(home.say("reminds_at", moment=long_moment(home.settings.language, moment)))
     details += [Repeat.from_stored(decision.repeat).describe(home.settings.language)] if decision.repeat else []
     details += [home.say("step_of", text=clip(decision.parent_text, 20))] if decision.parent_task else []
     details += [home.say("is_goal")] if decision.goal else []

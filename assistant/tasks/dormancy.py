@@ -21,11 +21,14 @@ def _last_followed(task: Task, active_days: Sequence[date]) -> int:
         # What was meant for tomorrow gets that one day; what was meant for next week gets the week.
         days = 1 if now.planned - task.last_seen <= DAY else FOLLOWED_ACTIVE_DAYS
         return bisect_left(active_days, now.awaited_until) + days - 1
-    return bisect_right(active_days, max(task.last_seen, now.awaited_until)) + FOLLOWED_ACTIVE_DAYS - 1
+    return (
+        bisect_right(active_days, max(task.last_seen, now.awaited_until, task.waits_until)) + FOLLOWED_ACTIVE_DAYS - 1
+    )
 
 
 def begin_day(register: Register, day: date, active_days: Sequence[date]) -> None:
     """Days count only when the user was there, so a holiday ages nothing. Habits start afresh."""
+    register.day = day
     for task in list(register.live):
         if task.habit and task.status == "done" and task.now.day < day:
             register.step(task, task.now.day + DAY, status="open")

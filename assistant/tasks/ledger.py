@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, tzinfo
 from functools import cache, cached_property
 from itertools import pairwise
 
@@ -195,7 +195,7 @@ def _keeps_diary(db: Database, active: list[date]) -> Callable[[str], bool]:
     return around
 
 
-def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
+def _build(db: Database, brain: tuple[str, ...], today: date, zone: tzinfo) -> Ledger:
     made = decisions.in_order(db)
     decided: dict[date, list[Decided]] = defaultdict(list)
     for decision in made:
@@ -216,7 +216,7 @@ def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
             sighted[date.fromisoformat(opened)].append(replace(seen, mention=first))
         sighted[date.fromisoformat(seen.mention.day)].append(seen)
     ticked_late = {later for day in sighted for seen in sighted[day] if (later := seen.closed_later(day, today))}
-    replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids")), active, today)
+    replay = Replay(Register(find_habits(every, made), state.get_json(db, "kept ids"), zone), active, today)
     waiting, lapsed = [], defaultdict(list)
     for proposal in proposals.unanswered(db):
         if not (lapse := proposals.lapses_on(proposal, active)) or lapse > today:
@@ -237,7 +237,7 @@ def _build(db: Database, brain: tuple[str, ...], today: date) -> Ledger:
 
 def replayed(home: Home) -> Ledger:
     with home.db.read():
-        return _build(home.db, brain_places(home.settings.vault), home.today())
+        return _build(home.db, brain_places(home.settings.vault), home.today(), home.settings.timezone)
 
 
 def ledger(home: Home) -> Ledger:

@@ -7,6 +7,7 @@ from datetime import date
 from assistant.periods import Period
 from assistant.store.notes import Mention
 from assistant.tasks import rounds
+from assistant.tasks.alarm import from_stored
 from assistant.tasks.dormancy import CarryOver
 from assistant.tasks.register import Register
 from assistant.tasks.sighted import Sighted, as_day
@@ -29,6 +30,7 @@ class Mentions:
         self._nested: dict[tuple[int, str], list[Task]] = defaultdict(list)
         self._rounds_named: set[str] = set()
         self._seen_open: set[Task] = set()
+        self._times_read: set[tuple[Task, str]] = set()
         self._finishing: Collection[str] = ()
 
     def play(self, day: date, sighted: Sequence[Sighted], finishing: Collection[str]) -> None:
@@ -168,6 +170,17 @@ class Mentions:
             self._take_round(task, seen, day, status)
         elif task.status not in CLOSED or self._reopens(task, seen, day, status):
             self._take_work(task, seen, day, status)
+        if seen.mention.at and seen.mention.status in LIVE:
+            self._take_time(task, seen.mention.at)
+
+    def _take_time(self, task: Task, at: str) -> None:
+        """A copy of a line does not bring back a time that the user has since changed."""
+        if (task, at) not in self._times_read:
+            self._times_read.add((task, at))
+            before = task.alarm
+            task.remind_at(from_stored(at, self.register.zone))
+            if before and task.alarm:
+                task.alarm.others = (*before.others, before.first)
 
     def _reopens(self, task: Task, seen: Sighted, day: date, status: str) -> bool:
         """Only taking a tick back does. The open copy of a task that was closed elsewhere is merely stale."""

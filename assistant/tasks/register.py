@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from datetime import date
+from datetime import UTC, date, tzinfo
 from hashlib import blake2b
 from typing import Any
 
 from assistant.store.sources import Place
+from assistant.tasks.alarm import from_stored
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
 from assistant.tasks.wording import one_clear_match
 from assistant.text.terms import squeeze
@@ -18,12 +19,14 @@ _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "23456789"
 
 
 class Register:
-    def __init__(self, habits: Mapping[str, str], kept_ids: Mapping[str, str]) -> None:
+    def __init__(self, habits: Mapping[str, str], kept_ids: Mapping[str, str], zone: tzinfo = UTC) -> None:
         """`habits` leads from each wording of a habit to the key that it is kept under.
 
         `kept_ids` gives, by seed, the ids of tasks whose text an earlier release read differently.
         """
         self.habits, self._kept_ids = habits, kept_ids
+        # The user's time zone, and the day that the replay has reached.
+        self.zone, self.day = zone, date.min
         self.tasks: dict[str, Task] = {}
         # Also the ids of tasks that were merged into another.
         self.by_id: dict[str, Task] = {}
@@ -43,14 +46,17 @@ class Register:
         known = self.by_id.get(id) or self.by_key.get(squeeze(text))
         return known or one_clear_match(text, self.recent, worded=False)
 
-    def same_work(self, text: str, parent: str) -> Task | None:
-        """The task that adding this text means. Steps with one text are different work under different parents."""
+    def same_work(self, text: str, parent: str, at: str = "") -> Task | None:
+        """The task that adding this text means. One text is different work under another parent or at another time."""
         key, above = squeeze(text), self.by_id.get(parent)
         known = [self.by_id[task.id] for task in self.alike.get(key, ())] + [*filter(None, [self.by_key.get(key)])]
         if parent:
             known = [
                 t for t in known if not t.parent or t.parent[0] == parent or (above and self.parent_of(t) is above)
             ]
+        if at:
+            moment = from_stored(at, self.zone)
+            known = [t for t in known if (moment in (t.alarm.first, t.at) if t.alarm else t.status not in CLOSED)]
         return known[-1] if known else None
 
     def parent_of(self, task: Task) -> Task | None:
@@ -71,7 +77,7 @@ class Register:
 
     def is_kept_awake(self, task: Task) -> bool:
         """Whether it stays open however long nobody mentions it."""
-        if task.in_brain or task.goal or task.recurs:
+        if task.in_brain or task.goal or task.recurs or (task.at and task.at.date() >= self.day):
             return True
         return bool(task.parent) and any(above.goal and above.status in LIVE for above in self.ancestors(task))
 
@@ -144,6 +150,7 @@ class Register:
         )
         task.parent, task.gains = task.parent or other.parent, task.gains or other.gains
         task.rounds += other.rounds
+        task.alarm = task.alarm or other.alarm
         if other.in_note and (not task.in_note or other.in_note > task.in_note):
             task.in_note, task.closed_in_note = other.in_note, other.closed_in_note
         if other.status == "done" and task.habit:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from assistant.store.sources import Place
 from assistant.store.tables import Decision, Proposal
 from assistant.tasks import rounds
+from assistant.tasks.alarm import from_stored
 from assistant.tasks.dormancy import begin_day
 from assistant.tasks.mentions import Mentions
 from assistant.tasks.register import Register
@@ -59,7 +60,7 @@ class Replay:
 
     def _add(self, day: date, decided: Decided) -> None:
         decision, place = decided
-        if decision.action == "add" and not self.register.same_work(decision.text, decision.parent_task):
+        if decision.action == "add" and not self.register.same_work(decision.text, decision.parent_task, decision.at):
             self._create(day, decision, place)
 
     def _create(self, day: date, decision: Decision, place: Place | None) -> Task:
@@ -67,6 +68,7 @@ class Replay:
         task = self.register.create(squeeze(decision.text), first, day)
         task.parent = (decision.parent_task, decision.parent_text) if decision.parent_task else None
         task.repeat = Repeat.from_stored(decision.repeat) if decision.repeat else None
+        self._set_alarm(task, decision)
         task.suggested, self.register.added[decision.id] = decision.suggested, task
         return task
 
@@ -74,7 +76,7 @@ class Replay:
         register = self.register
         if decision.action != "add":
             return register.find(decision.task, decision.text)
-        task = register.added.get(decision.id) or register.same_work(decision.text, decision.parent_task)
+        task = register.added.get(decision.id) or register.same_work(decision.text, decision.parent_task, decision.at)
         if not task or (task.status in CLOSED and task.now.day < day and not task.habit):
             return self._create(day, decision, place)
         register.added[decision.id] = task = register.by_id[task.id]
@@ -119,6 +121,15 @@ class Replay:
             other = register.find(decision.merged_task, decision.merged_text)
             if other and other is not task:
                 register.merge(day, task, other)
+        self._set_alarm(task, decision)
+
+    def _set_alarm(self, task: Task, decision: Decision) -> None:
+        if "at" in decision.cleared:
+            task.alarm = None
+        elif decision.action == "snooze" and task.alarm:
+            task.alarm.snoozed = from_stored(decision.at, self.register.zone)
+        elif decision.at:
+            task.remind_at(from_stored(decision.at, self.register.zone))
 
     def _set_fields(self, task: Task, decision: Decision) -> None:
         register, cleared = self.register, decision.cleared
@@ -148,6 +159,7 @@ class Replay:
         if action == "add" and task.recurs and day in task.ticks and task.first_day == day:
             return  # That day's note has finished its first round, and its day has moved on.
         is_for_today = action == "add" and not (decision.due or decision.cleared or task.goal or task.recurs)
+        is_for_today &= not decision.at
         self.register.step(
             task,
             day,

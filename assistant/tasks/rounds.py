@@ -29,6 +29,8 @@ def finish(register: Register, task: Task, day: date, turn: date | None, place: 
         step = step._replace(due=turn) if now.due else step._replace(planned=turn)
     task.rounds.append(Round(day, step))
     task.ticks.add(day)
+    if task.alarm:
+        task.alarm.snoozed = None
     if turn and turn < present:
         return  # The note has the next line already.
     if not (following := task.repeat.next_after(turn or present, day)):

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from itertools import pairwise
 from typing import NamedTuple
 
 from assistant.store.sources import Place
+from assistant.tasks.alarm import Alarm, as_stored
 from assistant.text.repeats.repeat import Repeat
 
 LIVE = ("open", "doing")
@@ -86,6 +87,24 @@ class Task:
     target: int | None = None
     # Each change of its count: the day, and what was gained. One with no day was there from the start.
     gains: list[tuple[date | None, int]] = field(default_factory=list)
+    alarm: Alarm | None = None
+
+    @property
+    def at(self) -> datetime | None:
+        """When its present round is reminded of."""
+        if not self.alarm:
+            return None
+        turn = (self.now.due or self.now.planned) if self.recurs else None
+        return self.alarm.snoozed or (self.alarm.for_turn(turn) if turn else self.alarm.first)
+
+    def remind_at(self, moment: datetime) -> None:
+        turn = self.now.due or self.now.planned or moment.date()
+        self.alarm = Alarm(moment, max(turn, moment.date()) - moment.date())
+
+    @property
+    def waits_until(self) -> date:
+        """The first day on which it can be planned. A mere reminder waits for its own day."""
+        return self.now.planned or (self.at.date() if self.at and not self.now.due else date.min)
 
     @property
     def recurs(self) -> bool:
@@ -142,6 +161,7 @@ class Task:
             "done_day": self.done_day,
             "due": self.now.due,
             "planned": self.now.planned,
+            "at": as_stored(self.at) if self.at else None,
             "parent": self.parent[0] if self.parent else None,
             "goal": self.goal,
             "repeat": str(self.repeat) if self.repeat else None,

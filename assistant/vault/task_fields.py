@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from assistant.vault.inline import INLINE_FIELD
@@ -16,6 +16,12 @@ _DATE_FIELD = re.compile(
     rf"{_DAY}(?:\]\])?(?:[ T]{_CLOCK})?(?(1)|[)}}]?)",
     re.I,
 )
+_REMINDER = re.compile(
+    rf"(?:⏰\ufe0f?\s{{0,9}}|\(@)(?:\[\[)?{_DAY}(?:\]\])?(?:[ T](\d\d?)[:：]([0-5]\d)(?::\d\d)?(?: ?([ap])m\b)?)?", re.I
+)
+# The Reminder plugin keeps a rule inside its brackets, and rings at this hour on a day with no time.
+_RULE_IN_REMINDER = re.compile(r"(\(@[^()🔁]{8,40}?) ?(🔁[^()]{1,80})\)")
+_USUAL_HOUR = 9
 _FIELD_NAMES = {
     **dict.fromkeys(["📅", "📆", "🗓", "@", "due"], "due"),
     # A reminder says when to do it, and a snooze is no missed deadline.
@@ -42,10 +48,25 @@ class Fields(NamedTuple):
     marks: set[str]
     # The words after 🔁.
     repeat: str = ""
+    # The Reminder plugin's time, in ISO form with no zone.
+    at: str = ""
 
 
 def has_date_field(text: str) -> bool:
     return bool(_DATE_FIELD.search(text) or INLINE_FIELD.search(text))
+
+
+def _reminder(text: str) -> str:
+    if not (found := _REMINDER.search(text)):
+        return ""
+    year, month, day, hour, minute, half = found.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "p") if half else int(hour or _USUAL_HOUR)
+    with suppress(ValueError):
+        midnight = datetime.fromisoformat(date(int(year), int(month), int(day)).isoformat())
+        # A year at the calendar's edge cannot be moved between time zones.
+        if hours <= 24 and 1970 < midnight.year < 3000:
+            return (midnight + timedelta(hours=hours, minutes=int(minute or 0))).isoformat()
+    return ""
 
 
 def take_fields(text: str) -> Fields:
@@ -53,6 +74,7 @@ def take_fields(text: str) -> Fields:
     marks: set[str] = set()
     if not _ANY_FIELD.search(text):
         return Fields(text, dates, marks)
+    text = _RULE_IN_REMINDER.sub(r"\1) \2 ", text) if "🔁" in text else text
     fields = [("".join(found[:4]), "-".join(found[4:])) for found in _DATE_FIELD.findall(text)]
     for name, value in fields + INLINE_FIELD.findall(text):
         name = name.strip().lower()
@@ -69,7 +91,7 @@ def take_fields(text: str) -> Fields:
         marks.add("habit" if re.search(r"🔁\ufe0f? ?every (?:week)?day", text) else "recurring")
     rest = INLINE_FIELD.sub("", _DATE_FIELD.sub("", text))
     rule = re.search(_REPEAT, text) if "🔁" in text else None
-    return Fields(_OTHER_FIELDS.sub("", rest), dates, marks, rule[1].strip() if rule else "")
+    return Fields(_OTHER_FIELDS.sub("", rest), dates, marks, rule[1].strip() if rule else "", _reminder(text))
 
 
 def without_stamp(text: str) -> str:

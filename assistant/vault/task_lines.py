@@ -84,6 +84,7 @@ class TaskLine:
     plan: str = ""
     # Its rule in the stored form, if it has one that can be read.
     repeat: str = ""
+    at: str = ""
 
 
 @lru_cache(maxsize=256)
@@ -98,7 +99,7 @@ def _rule(words: str) -> str:
 
 def read_task(text: str, status: str) -> TaskLine | None:
     """A task's title, apart from its fields. None if it has no title."""
-    rest, dates, marks, repeat = take_fields(BLOCK_ID.sub("", text) if "^" in text else text)
+    rest, dates, marks, repeat, at = take_fields(BLOCK_ID.sub("", text) if "^" in text else text)
     untagged = (TAG.sub("", rest).strip() or rest) if "#" in rest else rest
     if struck := unstruck(without_clocks(untagged)):
         untagged, status = struck, "done" if status == "done" else "dropped"
@@ -106,7 +107,7 @@ def read_task(text: str, status: str) -> TaskLine | None:
     # A lone digit is what is left of a numbered list that nobody filled in.
     has_words = bool(squeeze(title)) and not (len(title) == 1 and title.isdigit())
     return (
-        TaskLine(title, status, "", marks, dates, repeat=repeat and _rule(repeat))
+        TaskLine(title, status, "", marks, dates, repeat=repeat and _rule(repeat), at=at)
         if has_words and not is_nothing(title)
         else None
     )

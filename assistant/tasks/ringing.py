@@ -1,0 +1,51 @@
+"""The moments at which a task is to be reminded of."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import NamedTuple
+
+from assistant.tasks.rounds import turn_of
+from assistant.tasks.task import CLOSED, Task
+
+# A task repeats once a day at most, so these last until the reminders are scheduled again tomorrow.
+RINGS_AHEAD = 2
+
+
+class Ring(NamedTuple):
+    at: datetime
+    # Of a recurring task: the round that it is for.
+    turn: date | None = None
+
+
+def _of_turns(task: Task) -> Iterator[Ring]:
+    """A round that nobody ticked does not silence the next."""
+    assert task.alarm and task.repeat
+    first = task.alarm.first.date()
+    turn: date | None = (task.recurs and turn_of(task)) or first
+    while turn:
+        if turn - task.alarm.lead >= first and not (task.habit and turn in task.ticks):
+            yield Ring(task.alarm.for_turn(turn), turn)
+        turn = task.repeat.next_after(turn, turn)
+
+
+def rings(task: Task, now: datetime) -> tuple[Ring | None, list[Ring]]:
+    """The last that has come, and the next ones."""
+    alarm = task.alarm
+    if not alarm or task.status in (("dropped",) if task.habit else CLOSED):
+        return None, []
+    found, ahead = [], 0
+    if task.repeat:
+        for ring in _of_turns(task):
+            found.append(ring)
+            if (ahead := ahead + (ring.at.timestamp() > now.timestamp())) == RINGS_AHEAD:
+                break
+    else:
+        found = [Ring(at) for at in {alarm.first, *alarm.others}]
+    if snoozed := alarm.snoozed:
+        found.append(Ring(snoozed, next((ring.turn for ring in found[::-1] if ring.at < snoozed), None)))
+    # Two times of one zone are compared by the wall clock, which repeats an hour in autumn.
+    found = sorted(
+        (ring for ring in found if not (task.habit and ring.at.date() in task.ticks)), key=lambda r: r.at.timestamp()
+    )
+    past = [ring for ring in found if ring.at.timestamp() <= now.timestamp()]
+    return past[-1] if past else None, found[len(past) :]
