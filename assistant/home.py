@@ -1,12 +1,13 @@
 """One person's steward: their settings, database, prompts, models and clock."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from assistant.errors import StewardError, TryLater
 from assistant.model.client import Model
@@ -131,6 +132,11 @@ class Home:
     def lock(self, name: str) -> FileLock:
         """A lock between processes and threads, which dies with its holder."""
         return FileLock(self.db.path.parent / "locks" / f"{name}.lock")
+
+    def daemon_is_running(self) -> bool:
+        with suppress(Timeout), self.lock("daemon").acquire(blocking=False):
+            return False
+        return True
 
     def report(self, about: str, text: str | None) -> None:
         state.report(self.db, about, text)

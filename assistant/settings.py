@@ -9,7 +9,16 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    HttpUrl,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from assistant.errors import StewardError, UsageError
@@ -18,6 +27,7 @@ from assistant.text.translation import translated
 from assistant.text.weekdays import weekday_number
 
 PROVIDERS: dict[str, dict[str, Any]] = tomllib.loads(Path(__file__).with_name("providers.toml").read_text("utf-8"))
+PLATFORMS = ("telegram", "feishu")
 
 
 def _inside_vault(folder: str) -> str:
@@ -46,6 +56,22 @@ def _weekdays(names: list[str]) -> list[str]:
 
 
 Weekdays = Annotated[list[str], AfterValidator(_weekdays)]
+
+
+def _web_address(url: str) -> str:
+    if url:
+        HttpUrl(url)
+    return url.strip().rstrip("/")
+
+
+def _fits_a_header(key: str) -> str:
+    if not (key.isascii() and key.strip().isprintable()):
+        raise ValueError(say("setting_key"))
+    return key.strip()
+
+
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Key = Annotated[str, AfterValidator(_fits_a_header)]
 
 
 class Section(BaseModel):
@@ -93,9 +119,9 @@ class Vault(Section):
 
 class Model(Section):
     provider: str = Field(default="", description=f"A preset: {', '.join(PROVIDERS)}.")
-    base_url: str = Field(default="", description="Any OpenAI-compatible endpoint. Beats the preset's.")
+    base_url: WebAddress = Field(default="", description="Any OpenAI-compatible endpoint. Beats the preset's.")
     model: str = Field(default="", description="The model's name. Beats the preset's.")
-    api_key: str = Field(default="", repr=False, description="The key, if the endpoint needs one.")
+    api_key: Key = Field(default="", repr=False, description="The key, if the endpoint needs one.")
     extra: dict[str, Any] | None = Field(default=None, description="More request fields. Replaces the preset's.")
     timeout: float = Field(default=300, gt=0, description="Seconds that one whole call may take.")
     prices: dict[Literal["input", "cached", "output"], float] = Field(
@@ -108,20 +134,6 @@ class Model(Section):
         if name and name.lower() not in PROVIDERS:
             raise ValueError(say("setting_provider", providers=", ".join(PROVIDERS)))
         return name.lower()
-
-    @field_validator("base_url")
-    @classmethod
-    def _web_address(cls, url: str) -> str:
-        if url:
-            HttpUrl(url)
-        return url.strip().rstrip("/")
-
-    @field_validator("api_key")
-    @classmethod
-    def _fits_a_header(cls, key: str) -> str:
-        if not (key.isascii() and key.strip().isprintable()):
-            raise ValueError(say("setting_key"))
-        return key.strip()
 
     @property
     def address(self) -> str:
@@ -161,9 +173,24 @@ class Plan(Section):
     auto_accept: bool = Field(
         default=False, description="Make the changes that summaries propose without asking. `undo` reverses each."
     )
-    notify: list[str] = Field(
-        default=[], repr=False, description="Apprise URLs to send both to. Empty: nothing is sent."
-    )
+    notify: list[str] = Field(default=[], repr=False, description="Apprise URLs that get both, and reminders.")
+
+
+class Telegram(Section):
+    token: Key = Field(default="", repr=False, description="The bot's token, from @BotFather. Empty: no Telegram.")
+    base_url: WebAddress = Field(default="", description="The part before /bot and the token. Empty: Telegram's own.")
+
+
+class Feishu(Section):
+    app_id: Key = Field(default="", description="The App ID of your Feishu app. Empty: no Feishu.")
+    app_secret: Key = Field(default="", repr=False, description="Its App Secret.")
+    base_url: WebAddress = Field(default="", description="For Lark, https://open.larksuite.com. Empty: Feishu's own.")
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> "Feishu":
+        if bool(self.app_id) != bool(self.app_secret):
+            raise ValueError(say("setting_feishu_pair"))
+        return self
 
 
 class Serve(Section):
@@ -189,7 +216,14 @@ class Settings(BaseSettings):
     memory: Memory = Memory()
     style: Style = Style()
     plan: Plan = Plan()
+    telegram: Telegram = Telegram()
+    feishu: Feishu = Feishu()
     serve: Serve = Serve()
+
+    @property
+    def platforms(self) -> list[str]:
+        """Those that have a bot."""
+        return ["telegram"] * bool(self.telegram.token) + ["feishu"] * bool(self.feishu.app_id)
 
     @classmethod
     def settings_customise_sources(

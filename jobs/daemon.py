@@ -12,13 +12,15 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.model.failures import ModelFailure
 from assistant.periods import DAY
-from assistant.planning.notify import send_due
+from assistant.phone.courier import Courier
+from assistant.planning.notify import queue_due
 from assistant.planning.stage import moment_of
 from assistant.store import state
 from assistant.sync.scan import follow_settings, scan
 from assistant.text.language import say
 
 from .log import described, log, start_log
+from .post import Post
 from .run import Options, run
 
 # After the last save: when a note is read, and when pages are written.
@@ -39,6 +41,8 @@ class Daemon:
 
     def __init__(self, home: Home, *, separate_process: bool = False) -> None:
         self.home, self._separate_process = home, separate_process
+        # On the real clock, `Post` delivers from a thread of its own.
+        self._courier = None if separate_process else Courier(home)
         self._settings = home.settings
         self._typed_at: datetime | None = None
         self._typing_seen: datetime | None = None
@@ -73,7 +77,10 @@ class Daemon:
         with self.guarded("notify"):
             follow_settings(home)
             if not home.exclusions_unclear:
-                send_due(home)
+                queue_due(home)
+            if self._courier:
+                self._courier.step()
+                self._courier.wait()
 
     def scan(self) -> None:
         with self.guarded("scan"):
@@ -132,7 +139,7 @@ class Daemon:
         try:
             yield
         except Exception as error:
-            if (text := described(error)) not in self._errors.values():
+            if (text := described(error)) not in list(self._errors.values()):
                 log.error("%s", text)
             self._errors[work] = text
         else:
@@ -187,13 +194,14 @@ def _loop(daemon: Daemon) -> None:
     settings = daemon.home.settings
     for clock in (settings.day_starts_at, settings.plan.morning, settings.plan.evening):
         scheduler.add_job(wake.set, "cron", hour=clock.hour, minute=clock.minute, second=1, timezone=settings.timezone)
-    watcher = Watcher(typed)
+    watcher, post = Watcher(typed), Post(daemon.home, daemon.guarded)
     scheduler.start()
     try:
         for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), stop)
         log.info("watching %s", daemon.home.vault)
+        post.start()
         problem = None
         while not stopping.is_set():
             with daemon.guarded("watch"):
@@ -204,5 +212,6 @@ def _loop(daemon: Daemon) -> None:
             wake.wait(TICK.total_seconds())
             wake.clear()
     finally:
+        post.stop()
         watcher.stop()
         scheduler.shutdown(wait=False)

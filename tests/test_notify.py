@@ -9,8 +9,13 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from apprise import Apprise
 
+from assistant.chat.turn import Chat
 from assistant.job_bridge import jobs
+from assistant.phone.courier import Courier
 from assistant.planning.delivery import deliver
+from assistant.planning.notify import queue_due
+from assistant.planning.plan import make_plan
+from assistant.sync.catch_up import catch_up
 from assistant.sync.problems import problems
 
 
@@ -99,16 +104,43 @@ def test_a_holiday_is_quiet(world, receiver):
     assert len(receiver.got) == 2
 
 
+def test_no_check_in_once_the_diary_is_written_or_all_is_done(world, receiver):
+    wake(world, "11T12:00")
+    world.write("2026-03-11.md", "A slow day, since the paint would not dry.\n")
+    wake(world, "11T21:00", "12T12:00")
+    world.write("2026-03-12.md", "- [x] Pay rent\n- [x] Paint the shed\n")
+    wake(world, "12T21:00")
+    assert receiver.got == []
+
+
+def test_ignored_check_ins_come_more_seldom_until_one_is_answered(world, receiver):
+    days = []
+    for day in range(11, 21):
+        world.at(f"2026-03-{day}T21:00")
+        world.write(f"2026-03-{day}.md", f"- [ ] Read chapter {day}\n")
+        before = len(receiver.got)
+        catch_up(world.home)
+        make_plan(world.home)
+        queue_due(world.home)
+        (courier := Courier(world.home)).step()
+        courier.wait(20)
+        days += [day] * (len(receiver.got) - before)
+        if day == 18:
+            world.later(minutes=5)
+            Chat(world.home).keep("Not much today.")
+    assert days == [11, 12, 14, 18, 19, 20]
+
+
 def test_an_empty_plan_sends_nothing(world, receiver):
     world.write("2026-03-10.md", "- [x] Pay rent\n")
     wake(world, "11T08:00", "11T21:00")
     assert receiver.got == []
 
 
-def test_a_failed_delivery_is_reported_not_repeated_and_cleared_by_the_next(world, receiver):
+def test_a_failed_plan_is_reported_and_retried_until_it_is_stale(world, receiver):
     receiver.status = 500
-    wake(world, "11T08:00", "11T08:05")
-    assert len(receiver.got) == 1
+    wake(world, "11T08:00", "11T08:05", "11T09:30")
+    assert len(receiver.got) == 2
     assert ["not delivered" in problem for problem in problems(world.home)] == [True]
     receiver.status = 200
     wake(world, "11T21:00")

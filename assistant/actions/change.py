@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant.actions.action import Result
 from assistant.actions.request import Request
+from assistant.planning.undelivered import obstacles
 from assistant.store.tables import Decision, Made
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
@@ -61,4 +62,5 @@ class Change:
 
         told = [*(decisions.describe(home, made) for made in self.decisions), *remarks, *self._consequences()]
         made = [Made(kind="decision", key=str(decision.id)) for decision in self.decisions]
-        return Result(say("semicolon").join(told), as_json, task=self.id, made=made)
+        warnings = obstacles(home) if any(decision.at for decision in self.decisions) else []
+        return Result("\n".join([say("semicolon").join(told), *warnings]), as_json, task=self.id, made=made)

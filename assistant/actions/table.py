@@ -8,6 +8,7 @@ from assistant.actions import (
     plan,
     proposals,
     reading,
+    reminders,
     saved_notes,
     task_changes,
     task_lists,
@@ -28,6 +29,7 @@ _SUBJECTS = (
     undoing,
     plan,
     goals,
+    reminders,
     draft,
     usage,
 )

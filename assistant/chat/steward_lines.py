@@ -8,7 +8,7 @@ from assistant.model.messages import ToolCall
 MARK = "@steward"
 # Up to three spaces and a bullet: four would be code, and ">" a quotation.
 _LEAD = re.compile(r" {0,3}(?:(?:[-*+]|\d{1,2}[.)]) +)?\**")
-_LINE = re.compile(rf"{MARK}[\s:：*]+(done|drop|defer|add|topic|[a-z]+)(?![a-z])[\s:：*]*(.*)", re.I)
+_LINE = re.compile(rf"{MARK}[\s:：*]+(done|drop|defer|add|remind|snooze|topic|[a-z]+)(?![a-z])[\s:：*]*(.*)", re.I)
 _FENCE = re.compile(r"\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)")
 _LAST_DAY = re.compile(r"[\s|]+(\d{4}-\d\d-\d\d)$")
 # DeepSeek's marker may follow text. Qwen's counts only where a line begins with it, since people write about it.
@@ -21,6 +21,10 @@ def _as_call(verb: str, rest: str) -> ToolCall | None:
     if verb == "add":
         text, *day = _LAST_DAY.split(rest)
         name, arguments = "add_task", {"text": text, "planned": "".join(day)}
+    elif verb in ("remind", "snooze") and "|" in rest:
+        what, _, when = rest.rpartition("|")
+        name, field = ("add_task", "text") if verb == "remind" else ("change_task", "task")
+        arguments = {field: what, "at": when}
     elif verb == "topic":
         name, arguments = "new_topic", {"title": rest}
     elif verb in ("done", "drop"):

@@ -13,6 +13,7 @@ from assistant.home import Home
 from assistant.memory import topics
 from assistant.model.failures import ModelFailure
 from assistant.pages import live
+from assistant.planning.undelivered import tell_once
 from assistant.store import chats, notes
 from assistant.store import topics as stored_topics
 from assistant.store.tables import Conversation, Message
@@ -78,11 +79,15 @@ class Chat:
         yield from self.answer([message])
 
     def store(self, text: str) -> Message:
+        """Store a message that is about to be answered. With no model to answer it, it is refused."""
+        self.home.chat_model()
+        return self.keep(text)
+
+    def keep(self, text: str) -> Message:
         """Store a message, in a new topic if it announces one."""
         home, text = self.home, printable(text.replace("\r\n", "\n").replace("\r", "\n")).strip()
         if not text or len(text) > LONGEST_MESSAGE_CHARACTERS:
             raise UsageError(say("message_length", n=LONGEST_MESSAGE_CHARACTERS))
-        home.chat_model()
         # Not the whole look, which can take long: the message must be stored at once.
         clock.check(home)
         if topics.announces_new_topic(text):
@@ -113,6 +118,7 @@ class Chat:
             self.follow(asked)
         for conversation_id in {before, self.conversation.id}:
             self.upkeep.ask(conversation_id)
+        yield from map(Notice, tell_once(home))
         if home.settings.memory.check_replies:
             try:
                 yield from map(Notice, contradictions(home, asked[-1].content, reply.text))

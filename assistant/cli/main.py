@@ -5,7 +5,7 @@ import sys
 import typer
 
 from assistant import __version__
-from assistant.cli import data, doors, jobs, planning, reading, setup, tasks
+from assistant.cli import data, doors, jobs, planning, reading, reminders, setup, tasks
 from assistant.cli.first_language import first_language
 from assistant.cli.help import App, explained
 from assistant.cli.shared import HOME_VARIABLE, tell
@@ -33,6 +33,7 @@ def steward(
 for command in (
     *(setup.demo, setup.init, jobs.run, jobs.daemon, doors.chat, doors.ask, tasks.plan),
     *(planning.goals, planning.rest, planning.draft),
+    *(reminders.remind, reminders.reminders, reminders.pair),
     *(reading.show, reading.search, reading.facts, reading.context, reading.status, reading.usage),
     *(data.remember, data.undo, data.forget, data.import_, data.export, data.backup, doors.serve, doors.mcp),
 ):

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from filelock import Timeout
-
 from assistant.chat.tools import calls_tools, why_no_tools
 from assistant.cli.shared import show, show_json
 from assistant.cli.vault_report import count_notes, describe_vault
@@ -11,6 +9,8 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.job_bridge import jobs
 from assistant.model.failures import ModelFailure
+from assistant.phone.check import try_channels
+from assistant.planning import undelivered
 from assistant.planning.brain import brain
 from assistant.store import chats, notes, state, usage
 from assistant.store.notes import Note
@@ -19,10 +19,12 @@ from assistant.sync.problems import problems
 from assistant.text.language import say
 from assistant.vault.survey import Survey, survey
 
+_OF_DAEMON = ("daemon", "watcher", "phone")
+
 
 def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
     """Those that answer, and the problems with the others."""
-    working, failing = [], []
+    working, failing = try_channels(home)
     for role in ("chat", "summary"):
         if model := home.model(role):
             try:
@@ -44,19 +46,14 @@ def _try_endpoints(home: Home) -> tuple[list[str], list[str]]:
     return working, failing
 
 
-def _daemon_is_running(home: Home) -> bool:
-    with suppress(Timeout), home.lock("daemon").acquire(blocking=False):
-        return False
-    return True
-
-
 def _problems(home: Home, unreachable: str | None) -> list[str]:
     # What the daemon said of itself holds only while it runs.
     told = state.problems(home.db)
-    stale = [] if _daemon_is_running(home) else [told.get("daemon"), told.get("watcher")]
+    stale = [] if home.daemon_is_running() else [told[about] for about in told if about.startswith(_OF_DAEMON)]
     found = [problem for problem in (unreachable, *problems(home)) if problem and problem not in stale]
     if home.model("chat") and (why := why_no_tools(home)) and why != "tools_off":
         found.append(say(why))
+    found += undelivered.problems(home)
     known = brain(home)
     if known.size > known.budget:
         found.append(say("brain_too_large", size=known.size, budget=known.budget))
@@ -93,7 +90,7 @@ def report_status(home: Home, *, check: bool, as_json: bool) -> bool:
     lines = [
         *(describe_vault(home, found, stored) if found else []),
         say("report_home", folder=home.folder, n=messages),
-        say("daemon_running") if _daemon_is_running(home) else say("daemon_not_running"),
+        say("daemon_running") if home.daemon_is_running() else say("daemon_not_running"),
         say("report_models", chat=models[0], summary=models[1]),
         say("report_tokens", spent=spent, cap=home.settings.daily_token_cap),
         *working,

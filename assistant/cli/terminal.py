@@ -17,6 +17,7 @@ from assistant.model.client import Model
 from assistant.planning.brain import brain
 from assistant.planning.plan import plan_of
 from assistant.planning.stage import opening
+from assistant.planning.undelivered import tell_once
 from assistant.store import plans
 from assistant.text.language import say
 
@@ -125,6 +126,8 @@ def converse(chat: Chat) -> None:
         tell(f"steward: {say('chat_without_model', error=error)}")
     plans.mark_seen(home.db, home.today())
     show(opening(home, plan_of(home, home.today()), brain(home)))
+    for line in tell_once(home):
+        tell(line)
     tell(home.say("chat_hint"))
     read_line = line_reader(chat)
     while True:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.store import changes, digests, facts, notes, plans, proposals, receipts, state, typed_boxes
+from assistant.store import changes, digests, facts, notes, outbox, plans, proposals, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Line, Note
 from assistant.store.sources import row_of
@@ -38,6 +38,7 @@ def erase_traces(db: Database, note: Note, lines: Sequence[Line], *, keep_summar
     proposals.erase(db, lambda proposal: row_of(proposal.source) in sources)
     # A model's suggestion may draw on any of the summaries that it was shown.
     plans.erase_items(db, lambda item: item.kind == "suggestion")
+    outbox.erase(db, lambda row: row.kind != "reminder")
     for digest in digests.covering(db, {date.fromisoformat(line.day) for line in lines if line.own and line.day}):
         if digest.part == "chats":
             continue
@@ -58,6 +59,7 @@ def _erase_wordings(db: Database, note: Note, keys: set[str]) -> None:
     if not keys:
         return
     proposals.erase(db, lambda proposal: squeeze(proposal.text) in keys)
+    outbox.erase(db, lambda row: squeeze(row.text) in keys)
     receipts.erase_texts(db, lambda text: any(map(squeeze(text).__contains__, keys)))
     for decision in db.every(Decision):
         decision.erase_texts(lambda text: squeeze(text) in keys)

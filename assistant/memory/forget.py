@@ -11,7 +11,19 @@ from assistant.home import Home
 from assistant.memory import facts
 from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.memory.facts import Known
-from assistant.store import backups, chats, digests, notes, plans, proposals, receipts, state, typed_boxes
+from assistant.store import (
+    backups,
+    chats,
+    digests,
+    notes,
+    outbox,
+    phone,
+    plans,
+    proposals,
+    receipts,
+    state,
+    typed_boxes,
+)
 from assistant.store.database import Database
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
@@ -230,6 +242,8 @@ def _erase_tasks(db: Database, found: Forgetting, rows: set[str]) -> None:
         else:
             decision.source = "" if decision.source in rows else decision.source
             decision.erase_texts(lambda text: found.holds(text) or text in going_texts)
+    outbox.erase(db, lambda row: row.kind != "reminder" or row.text in wordings)
+    phone.erase(db, lambda row: found.holds(row.text))
     for text in wordings:
         typed_boxes.put(db, squeeze(text), typed_boxes.TypedBox())
     plans.erase_items(db, lambda item: item.title in wordings or item.kind == "suggestion")

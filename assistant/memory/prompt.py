@@ -12,6 +12,7 @@ from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
 from assistant.memory.history import lead_ins
 from assistant.memory.recall import Hit, recall
+from assistant.memory.sent import as_messages, lately_sent
 from assistant.memory.today import goal_lines, notes_today, proposal_lines, task_lists
 from assistant.model.messages import ChatMessage, Tool, prompt_tokens, tool_tokens
 from assistant.planning.brain import as_text, brain
@@ -90,6 +91,7 @@ class _Builder:
         self.receipts = receipts.of_messages(home.db, [turn[0].id for turn in held.turns])
         self.forgets = home.settings.memory.mode == "window"
         self.turns = list(held.turns)
+        self.sent = lately_sent(home)
         self.left_out: list[str] = []
         # Every step of fitting weighs the whole prompt again, and masking is the slow part of that.
         self.mask = cache(mask)
@@ -166,8 +168,12 @@ class _Builder:
 
         said = [("system", render("steward"))]
         *before, last = lead_ins(self.home, self.turns, self.receipts)
+        since = None
         for lead_in, turn in zip(before, self.turns, strict=True):
+            said += as_messages(self.sent, since, turn[0].time)
+            since = turn[0].time
             said += [("user", lead_in)] * bool(lead_in) + [(m.role, self.history[m.id]) for m in turn]
+        said += as_messages(self.sent, since, None)
         said += [("user", last)] * bool(last) + [("user", render("turn"))]
         # A message that got no reply leaves two of one role in a row, which some providers refuse.
         runs = groupby(said, key=lambda pair: pair[0])
@@ -209,6 +215,8 @@ class _Builder:
             self.spill(keep=NEWEST_TURNS)
             self.excerpt_down_to(self.budget // 4)
             self.give_up(_EXTRAS)
+            while self.sent and self.excess() > 0:
+                self.sent.pop(0)
             self.spill(keep=1)
             self.excerpt_down_to(SHORTEST_EXCERPT_TOKENS)
             self.spill(keep=0)
@@ -243,7 +251,7 @@ class _Builder:
 def bare_prompt(home: Home, question: Question) -> list[ChatMessage]:
     """The role and the message, with none of the memory."""
     builder = _Builder(home, None, Question(question.text, tools=question.tools), Window([], []), 1)
-    builder.sections = dict.fromkeys(builder.sections, "")
+    builder.sections, builder.sent = dict.fromkeys(builder.sections, ""), []
     return builder.messages()
 
 

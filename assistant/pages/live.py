@@ -11,6 +11,7 @@ from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
 from assistant.planning.plan import make_plan, plan_of
+from assistant.planning.reminders import schedule
 from assistant.store import pages
 from assistant.tasks.ledger import ledger
 
@@ -29,6 +30,8 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
         wanted = facts.all_facts(home) or facts.PAGE in pages.names(home.db)
         if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
             written += [facts.PAGE] * folder.write(home, facts_draft(home))
+    if write:
+        schedule(home)
     # Their links into today's chats must open something.
     if written and (draft := chat_draft(Summaries(home), home.today())):
         written += [draft.name] * folder.publish(home, draft)
@@ -38,6 +41,7 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
 def refresh_if_possible(home: Home) -> None:
     """After a change that the record already has. If the vault is away, the next run writes it."""
     with suppress(StewardError):
+        schedule(home)
         refresh(home)
 
 

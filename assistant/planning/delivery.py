@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from requests import Response
 
 _ONE_AT_A_TIME = threading.Lock()
+_FEISHU_SDK = "channel-sdk-python"
 
 
 @contextmanager
@@ -23,13 +24,15 @@ def _http_answers() -> Iterator[list["Response"]]:
     """Collect the answers that Apprise gets, and keep its requests to this machine away from any proxy.
 
     Apprise offers no hook for either, and its plugins call `requests` directly. So the one method that all their
-    requests pass through is wrapped for the length of a delivery. Nothing else in the steward uses `requests`.
+    requests pass through is wrapped for the length of a delivery. Feishu's SDK uses it too, and is left alone.
     """
     from requests.adapters import HTTPAdapter
 
     answers: list[Response] = []
 
     def send(adapter: HTTPAdapter, request: Any, **options: Any) -> "Response":
+        if request.headers.get("User-Agent", "").startswith(_FEISHU_SDK):
+            return original(adapter, request, **options)
         if is_loopback(request.url):
             options["proxies"] = {}
         answers.append(answer := original(adapter, request, **options))
@@ -61,16 +64,24 @@ def _without_secrets(text: str, url: str) -> str:
     return " ".join(mask(text).split())[:160]
 
 
-def deliver(url: str, title: str, body: str) -> str | None:
-    """None once the service has taken the message. Otherwise the cause and the next step, with no part of the URL."""
+def unusable(url: str) -> str | None:
+    """Why nothing can be sent to a URL, as far as that shows without sending."""
     if not find_spec("apprise"):
         return say("notify_not_installed")
     import apprise
 
+    return None if apprise.Apprise().add(url) else say("notify_bad_url")
+
+
+def deliver(url: str, title: str, body: str) -> str | None:
+    """None once the service has taken the message. Otherwise the cause and the next step, with no part of the URL."""
+    if why := unusable(url):
+        return why
+    import apprise
+
     # A redirect would hand the plan to another address, or end on a login page whose 200 looks like a delivery.
     sender = apprise.Apprise(asset=apprise.AppriseAsset(http_redirects=False))
-    if not sender.add(url):
-        return say("notify_bad_url")
+    sender.add(url)
     for service in sender:
         # With ?optional=yes, Apprise would call a failure a success.
         service.optional = False

@@ -42,14 +42,21 @@ def upcoming(home: Home, today: date) -> dict[date, list[Coming]]:
     found = defaultdict(list)
     for task in book.live:
         now = task.now
-        if task.habit or not (now.due or now.planned or task in days) or task in held or book.is_shelved(task):
+        if (
+            task.habit
+            or not (now.due or now.planned or task.at or task in days)
+            or task in held
+            or book.is_shelved(task)
+        ):
             continue
         if task.recurs:
             turns = [day for day in turns_between(task, first, last) if day >= (now.planned or day)]
             dates = dict.fromkeys((day for day in (now.planned, *turns) if day and day not in resting), "turn")
         else:
             dates = {
-                day: why for day, why in ((days.get(task), "spread"), (now.planned, "planned"), (now.due, "due")) if day
+                day: why
+                for day, why in ((days.get(task), "spread"), (task.waits_until, "planned"), (now.due, "due"))
+                if day
             }
         for day, why in dates.items():
             if first <= day <= last:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from sqlalchemy import func
 from sqlmodel import col, select
@@ -179,6 +179,13 @@ def last_said(db: Database, limit: int) -> list[str]:
     """The user's newest messages, oldest first."""
     query = select(Message.content).where(Message.role == "user").order_by(col(Message.id).desc())
     return list(db.all(query.limit(limit)))[::-1]
+
+
+def has_spoken_between(db: Database, first: datetime, last: datetime) -> bool:
+    near = col(Message.day).between(first.date() - timedelta(days=2), last.date() + timedelta(days=1))
+    return bool(
+        db.first(select(Message.id).where(near, Message.role == "user", col(Message.time).between(first, last)))
+    )
 
 
 def days_chatted(db: Database) -> set[date]:

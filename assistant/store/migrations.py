@@ -147,6 +147,17 @@ STEPS: list[str] = [
     ALTER TABLE decision ADD COLUMN at TEXT NOT NULL DEFAULT '';
     CREATE INDEX mention_at ON mention (at) WHERE at != '';
     CREATE INDEX decision_at ON decision (at) WHERE at != '';
+    CREATE TABLE outbox (
+        key TEXT PRIMARY KEY, kind TEXT NOT NULL, title TEXT NOT NULL, text TEXT NOT NULL, tasks TEXT NOT NULL,
+        day DATE, account TEXT NOT NULL, at DATETIME NOT NULL, until DATETIME, is_open BOOLEAN NOT NULL,
+        tries TEXT NOT NULL, sent DATETIME, told BOOLEAN NOT NULL
+    );
+    CREATE TABLE account (name TEXT PRIMARY KEY, chat TEXT NOT NULL, paired DATETIME NOT NULL) WITHOUT ROWID;
+    CREATE TABLE inbox (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, account TEXT NOT NULL, kind TEXT NOT NULL,
+        text TEXT NOT NULL, time DATETIME NOT NULL, message_id INTEGER, begun INTEGER NOT NULL,
+        answered BOOLEAN NOT NULL
+    );
     CREATE TABLE proposal (
         id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, task TEXT NOT NULL, text TEXT NOT NULL,
         until DATE, gain INTEGER, quote TEXT NOT NULL, source TEXT NOT NULL, day DATE NOT NULL, made DATE NOT NULL,

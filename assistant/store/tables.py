@@ -92,6 +92,9 @@ def _json(shape: Any) -> Any:
     return Field(default_factory=shape, sa_column=Column(Json(shape), nullable=False))
 
 
+json_field = _json
+
+
 def _row_id() -> Any:
     return Field(default=None, primary_key=True)
 

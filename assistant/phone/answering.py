@@ -1,0 +1,101 @@
+"""Answering the messages in the inbox, as the terminal would."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from assistant.actions.reminders import press
+from assistant.actions.request import Request
+from assistant.actions.runner import Call, run_one
+from assistant.chat.commands import dispatch, is_command
+from assistant.chat.events import Event, Notice, Printout, Text
+from assistant.chat.turn import Chat, Events
+from assistant.chat.upkeep import Upkeep
+from assistant.errors import StewardError
+from assistant.home import Home
+from assistant.phone.inbox import reply
+from assistant.store import chats, phone, receipts
+from assistant.store.phone import Incoming
+from assistant.store.tables import Message
+
+# A conversation's next message finds the process still there.
+IDLE_SECONDS = 60
+MOST_BEGINNINGS = 3
+
+
+def _stored(chat: Chat, row: Incoming) -> Message | None:
+    """None if it was forgotten meanwhile."""
+    db = chat.home.db
+    with db.write():
+        row = db.get_one(Incoming, row.id)
+        if row.text:
+            row.message_id, row.text = chat.keep(row.text).id, ""
+        return db.get(Message, row.message_id) if row.message_id else None
+
+
+def _turn(chat: Chat, row: Incoming) -> Events:
+    db = chat.home.db
+    if not (message := _stored(chat, row)):
+        return
+    after = chats.between(db, message.conversation_id, message.position + 1, message.position + 1)
+    if after and after[0].role == "assistant":
+        # The process died between the reply and the outbox.
+        yield Text(after[0].content)
+        yield from (Notice(receipt.text) for receipt in receipts.of_messages(db, [message.id]))
+        return
+    try:
+        chat.follow([message])
+        yield from chat.answer([message])
+    except StewardError as error:
+        yield Notice(chat.home.say("phone_kept", error=error))
+
+
+def _events(chat: Chat, row: Incoming) -> Events:
+    home, is_turn = chat.home, row.kind == "text" and not is_command(row.text)
+    # A command that was cut short may have done its work, and "/count 2 +1" must not be done twice.
+    if row.begun > (MOST_BEGINNINGS if is_turn else 1):
+        yield Notice(home.say("phone_interrupted"))
+    elif is_turn:
+        yield from _turn(chat, row)
+    elif row.kind == "button":
+        yield Notice(run_one(Request(home, may_call_model=False), Call(press, {"button": row.text}))[0].text)
+    else:
+        # Telegram's apps send /start when a chat is opened.
+        yield from dispatch(chat, "/help" if row.text.split()[0] == "/start" else row.text)
+
+
+def answer_next(home: Home, kind: str, upkeep: Upkeep | None = None) -> bool:
+    """Returns whether there was anything to answer."""
+    if not phone.has_unanswered(home.db, kind):
+        return False
+    with home.db.write():
+        if not (row := phone.next_unanswered(home.db, kind)):
+            return False
+        row.begun += 1
+    events: list[Event] = []
+    home.reload()
+    try:
+        # The current topic may have been changed in a terminal since the last message.
+        for event in _events(Chat(home, upkeep=upkeep), row):
+            events.append(event)
+    except StewardError as error:
+        events.append(Notice(str(error)))
+    words = "".join(event.text for event in events if isinstance(event, Text)).strip()
+    told = "\n".join(event.text for event in events if isinstance(event, Notice | Printout))
+    reply(home, row, "\n\n".join(filter(None, [words, told])))
+    return True
+
+
+def answer_until_idle(folder: Path, kind: str) -> Iterator[bool]:
+    """The work of a child process. It yields after each answer."""
+    home = Home(folder)
+    with closing(home.db):
+        upkeep, last = Upkeep(home), time.monotonic()
+        while time.monotonic() - last < IDLE_SECONDS:
+            if answer_next(home, kind, upkeep):
+                last = time.monotonic()
+                yield True
+            else:
+                time.sleep(0.1)
+        upkeep.wait(IDLE_SECONDS / 2)
