@@ -89,7 +89,7 @@ def test_only_the_paired_account_is_heard_and_each_message_once(world, server, b
         bot.say("What now?", id=500)
         bot.say("")
         until(lambda: len(taken) == 6)
-    welcome, only_text, reply = answers(world, bot)
+    welcome, reply, only_text = answers(world, bot)
     assert ("Paired" in welcome, "only read text" in only_text, "List<String>" in reply) == (True, True, True)
     assert ("<at" in reply or "](" in reply) == (bot.name == "telegram")
     assert [(sent.chat, "parse_mode" in sent.fields) for sent in bot.sent] == [("7", False)] * 3
