@@ -53,7 +53,7 @@ def comma_parts(text: str) -> list[str]:
 
 def listed(text: str, *, is_plan: bool) -> list[str]:
     """The tasks in the rest of a line such as "Tomorrow: pack, post the keys". After a project's name, it is one."""
-    found = []
+    found: list[str] = []
     for piece in _NUMBERED_OR_SEMICOLON.split(text) if is_plan else [text]:
         parts = [piece] if _PROJECT.match(piece) else comma_parts(piece.strip())
         found += parts if max(map(tokens, parts)) <= LONGEST_LISTED_TOKENS * (1 + is_plan) else [piece]
