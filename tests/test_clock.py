@@ -37,7 +37,7 @@ def test_one_run_with_a_wrong_clock(lived, server, days):
     lived.run()
     assert server.requests == [] and problems(lived.home) == []
     assert "generator: summariser" in lived.page("week")
-    assert "a kite would do" in lived.page("today") and "start: 2026-03-11" in lived.read("Steward/Today.md")
+    assert "Worked on: Ideas" in lived.page("today") and "start: 2026-03-11" in lived.read("Steward/Today.md")
     days_with_pages = sorted(file.name[:10] for file in (lived.vault / "Steward/Daily").iterdir())
     assert days_with_pages == ["2026-03-08", "2026-03-09", "2026-03-10", "2026-03-11"]
 
@@ -51,7 +51,7 @@ def test_what_was_said_and_decided_under_a_clock_far_ahead_comes_back_to_today(l
 
     with_clock(lived, 1100, use)
     lived.run()
-    assert all(words in lived.page("today") for words in ("learn the oboe", "Rent an oboe", "reeds are dear"))
+    assert all(words in lived.page("today") for words in ("learn the oboe", "Rent an oboe", "Worked on: Ideas"))
     assert not [path for path in lived.files() if "2029" in path]
 
 

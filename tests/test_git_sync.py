@@ -106,7 +106,7 @@ def tick_while_the_server_rewrites(world, laptop, steward):
 
 
 def assert_both_ticks_count(world, laptop):
-    assert {task.status for task in world.tasks().values()} == {"done"}
+    assert {task.status for task in world.tasks().values() if not task.goal} == {"done"}
     page = laptop.read(TODAY)
     assert all(text in page for text in ("[x] Write the parser", "[x] Read chapter 3", "My own remark."))
     assert "<<<<" not in page

@@ -95,7 +95,8 @@ def test_recall_gives_way_first_then_older_periods_then_older_turns(world, full)
     size = sum(within(16000).sections.values()) - within(16000).sections.get("recalled", 0)
     assert within(size + 10).left_out == ["recalled"]
     assert within(size - 50).left_out == ["last_week", "recalled"]
-    tight = within(size // 2)
+    fixed = sum(within(16000).sections[name] for name in ("tools", "role"))
+    tight = within((size + fixed) // 2)
     assert {"last_week", "three_days", "daily_note"} <= set(tight.left_out)
     assert {"brain", "facts", "plan", "earlier_today"} <= set(tight.sections)
     assert marks(5, 6) <= marks_in(*tight.messages[1:]) < marks(1, 6) == marks_in(*tight.messages)

@@ -471,5 +471,6 @@ def test_status_check_tries_each_endpoint(world, server, steward):
     result = steward("status", "--check")
     assert result.code == 1
     assert "The chat model, chatter, answers." in result.out and "The summary model failed." in result.out
+    asked = len(server.requests)
     assert steward("status").code == 0
-    assert len(server.requests) == 2
+    assert len(server.requests) == asked

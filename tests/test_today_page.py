@@ -175,7 +175,7 @@ def test_a_suggestion_is_a_task_only_once_ticked(world, steward, to, statuses):
     steward("plan", "--again")
     assert len(world.tasks()) == 3
     world.edit(PAGE, "[ ] Spend half", f"[{to}] Spend half")
-    assert [task.status for task in world.tasks().values()][2:] == ["open", *statuses]
+    assert [task.status for text, task in world.tasks().items() if text.startswith("Spend half")] == statuses
     assert "Suggestions" not in world.read(PAGE)
 
 

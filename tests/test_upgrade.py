@@ -47,7 +47,11 @@ def test_the_commands_print_what_they_did(shown, steward):
         if command.startswith("show 2026-03-09"):
             # The release listed an untouched box of another note as the day's unfinished work.
             printed["open"] = [task for task in printed["open"] if task["text"] != "买砂纸"]
-        assert_holds(steward(*command.split()).json, printed)
+        now = steward(*command.split()).json
+        if command.startswith("tasks"):
+            # The release did not read the Brain's goals as tasks.
+            now = [task for task in now if not task["goal"]]
+        assert_holds(now, printed)
 
 
 def test_no_summary_is_paid_for_again(shown, world, server):
