@@ -25,7 +25,7 @@ from assistant.phone.carriers import Carrier
 from assistant.phone.courier import Courier
 from assistant.phone.platform import Letter, Refused
 from assistant.store import outbox
-from assistant.store.phone import Account
+from assistant.store.tables import Account
 from benchmarks.idle import cpu_seconds, megabytes
 from benchmarks.measure import figure, percentile
 from tests.platforms import FeishuServer, TelegramServer, until
@@ -126,7 +126,7 @@ def kills(count: int) -> None:
             punctual = add(home, [home.now() + timedelta(seconds=3 + 1.3 * n) for n in range(10)], "fresh")
             until(lambda: not outbox.due(home.db, home.now() + MONTH))
         for bot in (telegram, feishu):
-            sent = [(one.text, one.time) for one in bot.sent]
+            sent = [(one.text, one.time) for one in bot.sent if one.buttons]
             report(f"{count} kills, {bot.name}", wanted, sent)
             slowest = max(copies[0] for copies in arrivals(punctual, sent).values())
             figure("  lateness of 10 added while it runs, worst", slowest, "s", most=5)

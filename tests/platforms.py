@@ -1,6 +1,7 @@
 """Loopback servers that speak Telegram's and Feishu's protocols, so that tests go through the real SDKs."""
 
 import json
+import logging
 import queue
 import threading
 import time
@@ -17,6 +18,8 @@ from websockets.sync.server import serve
 # Only ends a test that would otherwise hang.
 PATIENCE = 60
 TOKEN, SECRET = "4242:t0ken-of-the-bot", "s3cret-of-the-app"
+# A daemon that is killed in mid-handshake is no fault of the server's.
+logging.getLogger("websockets.server").setLevel(logging.CRITICAL)
 
 
 def until(holds):

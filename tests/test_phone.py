@@ -16,7 +16,7 @@ from assistant.phone.courier import Courier
 from assistant.phone.inbox import receive
 from assistant.phone.platform import LONGEST_CHARACTERS, Letter, Received, Refused, connect, parts
 from assistant.store import chats
-from assistant.store.phone import Account, Incoming
+from assistant.store.tables import Account, Incoming
 from tests.platforms import PATIENCE, SECRET, TOKEN, FeishuServer, TelegramServer, until
 from tests.server import call, calling, error
 from tests.test_reminders import remind

@@ -13,7 +13,7 @@ from assistant.memory.forget import preview
 from assistant.phone.courier import Courier
 from assistant.planning import undelivered
 from assistant.planning.plan import plan_for_today
-from assistant.store.outbox import Outgoing
+from assistant.store.tables import Outgoing
 from assistant.vault.task_lines import read_task
 from tests.server import call, calling
 from tests.talk import history
@@ -94,7 +94,7 @@ def test_it_goes_out_once_and_not_if_done_or_undone(world, receiver):
         remind(world, text)
     act(world, task_changes.done, task="post the card")
     remind(world, "book a table at 11am")
-    act(world, undoing.undo)
+    assert "daemon" not in act(world, undoing.undo).text
     assert deliver(world, receiver, "11T09:59:59") == []
     assert deliver(world, receiver, "11T10:00", "11T10:01", "11T11:00", "11T20:00") == ["take the pill"] * 2
     assert states(world) == [("11T10:00", "sent"), ("11T20:00", "sent")]

@@ -30,6 +30,12 @@ class Result:
     # The id of the task that was changed, and what undoing the change must take away.
     task: str = ""
     made: Sequence[Made] = ()
+    # The end of `text` that holds only for now, and is not stored with the receipt.
+    warning: str = ""
+
+    @property
+    def receipt(self) -> str:
+        return self.text.removesuffix(self.warning)
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,5 +62,5 @@ class Change:
 
         told = [*(decisions.describe(home, made) for made in self.decisions), *remarks, *self._consequences()]
         made = [Made(kind="decision", key=str(decision.id)) for decision in self.decisions]
-        warnings = obstacles(home) if any(decision.at for decision in self.decisions) else []
-        return Result("\n".join([say("semicolon").join(told), *warnings]), as_json, task=self.id, made=made)
+        warning = "".join(f"\n{line}" for line in obstacles(home)) if any(d.at for d in self.decisions) else ""
+        return Result(say("semicolon").join(told) + warning, as_json, task=self.id, made=made, warning=warning)

@@ -11,7 +11,7 @@ from assistant.errors import StewardError, UsageError
 from assistant.planning.reminders import schedule
 from assistant.planning.undelivered import SHOWN_FOR, when
 from assistant.store import outbox
-from assistant.store.outbox import Outgoing
+from assistant.store.tables import Outgoing
 from assistant.tasks import decisions
 from assistant.tasks.alarm import as_stored
 from assistant.text.columns import pad

@@ -28,7 +28,7 @@ def pair(
 ) -> None:
     """It is no action, since no chat may let another account in."""
     from assistant.phone import pairing
-    from assistant.store.phone import Account
+    from assistant.store.tables import Account
 
     if listing and remove is not None:
         raise UsageError(say("pair_list_or_remove"))

@@ -57,7 +57,7 @@ def show_result(result: "Result", as_json: bool = False, if_empty: str = "nothin
     if as_json:
         show_json(result.as_json())
     elif result.text:
-        show(result.text + f"  ({result.task})" * bool(result.task))
+        show(result.receipt + f"  ({result.task})" * bool(result.task) + result.warning)
     else:
         tell(say(if_empty))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assistant.home import Home
 from assistant.store import outbox
-from assistant.store.outbox import Outgoing
+from assistant.store.tables import Outgoing
 from assistant.tasks.ledger import ledger
 from assistant.text.tokens import clip
 

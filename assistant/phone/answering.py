@@ -16,8 +16,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.phone.inbox import reply
 from assistant.store import chats, phone, receipts
-from assistant.store.phone import Incoming
-from assistant.store.tables import Message
+from assistant.store.tables import Incoming, Message
 
 # A conversation's next message finds the process still there.
 IDLE_SECONDS = 60

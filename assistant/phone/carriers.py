@@ -8,7 +8,7 @@ from assistant.home import Home
 from assistant.phone.platform import Letter, Refused, connect
 from assistant.planning.delivery import deliver
 from assistant.planning.undelivered import reachable_accounts
-from assistant.store.phone import Account
+from assistant.store.tables import Account
 from assistant.text.escaping import escape
 from assistant.text.fingerprint import fingerprint
 from assistant.text.language import say

@@ -12,7 +12,7 @@ from assistant.phone.letters import letters
 from assistant.phone.platform import Refused
 from assistant.planning.reminders import schedule
 from assistant.store import outbox, plans, state
-from assistant.store.outbox import Outgoing, Tries
+from assistant.store.tables import Outgoing, Tries
 from assistant.sync import exclusions
 from assistant.sync.catch_up import catch_up_if_possible
 

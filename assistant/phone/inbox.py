@@ -6,8 +6,7 @@ from assistant.home import Home
 from assistant.phone.pairing import Gate
 from assistant.phone.platform import Received, parts
 from assistant.store import phone
-from assistant.store.outbox import Outgoing
-from assistant.store.phone import Account, Incoming
+from assistant.store.tables import Account, Incoming, Outgoing
 from assistant.text.prose import printable
 
 # Far longer than either platform goes on delivering a message.

@@ -7,7 +7,7 @@ from assistant.home import Home
 from assistant.phone.platform import LONGEST_CHARACTERS, Button, Letter
 from assistant.planning.undelivered import when
 from assistant.store import state
-from assistant.store.outbox import Outgoing
+from assistant.store.tables import Outgoing
 from assistant.text.fingerprint import fingerprint
 
 LATE_AFTER = timedelta(minutes=2)

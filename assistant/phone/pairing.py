@@ -11,7 +11,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.phone.platform import Received
 from assistant.store import outbox, phone, state
-from assistant.store.phone import Account
+from assistant.store.tables import Account
 from assistant.text.language import say
 
 VALID_FOR = timedelta(minutes=10)

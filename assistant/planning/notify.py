@@ -7,7 +7,7 @@ from assistant.planning.plan import DayPlan, plan_of
 from assistant.planning.stage import moment_of
 from assistant.planning.undelivered import has_carrier
 from assistant.store import chats, notes, outbox, state
-from assistant.store.outbox import Outgoing
+from assistant.store.tables import Outgoing
 from assistant.tasks.ledger import ledger
 from assistant.tasks.task import CLOSED
 from assistant.text.dates import weekday_name

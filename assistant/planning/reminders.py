@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from assistant.home import Home
 from assistant.store import outbox, state
-from assistant.store.outbox import Outgoing
-from assistant.tasks.ledger import Ledger, ledger
+from assistant.store.tables import Outgoing
+from assistant.tasks.ledger import Ledger, ledger, replayed
 from assistant.tasks.ringing import Ring, rings
 from assistant.tasks.task import Task
 from assistant.text.fingerprint import fingerprint
@@ -24,7 +24,8 @@ def schedule(home: Home, *, only_reminders: bool = False) -> bool:
     db, basis = home.db, _basis(home)
     if basis == state.get(db, "reminders basis") or not outbox.is_in_use(db, only_reminders=only_reminders):
         return True
-    book = ledger(home)
+    # The daemon asks for only the reminders, and must not go on holding a ledger.
+    book = replayed(home) if only_reminders else ledger(home)
     with db.write():
         if basis != _basis(home):
             return False

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 from assistant.home import Home
 from assistant.store import outbox
-from assistant.store.outbox import Outgoing
-from assistant.store.phone import Account
+from assistant.store.tables import Account, Outgoing
 from assistant.text.dates import long_moment
 from assistant.text.tokens import clip
 

@@ -1,56 +1,12 @@
 """What the steward sends. Each message is stored first, under a key that keeps it from being made twice."""
 
 from collections.abc import Callable
-from datetime import date, datetime
+from datetime import datetime
 
-from pydantic import BaseModel
-from sqlmodel import Field, SQLModel, col, select
+from sqlmodel import col, select
 
 from assistant.store.database import Database, writes
-from assistant.store.tables import json_field
-
-
-class Tries(BaseModel, frozen=True):
-    """How one carrier has fared with a message. One that has no `error` has delivered it."""
-
-    count: int
-    again_at: datetime
-    error: str
-
-
-class Outgoing(SQLModel, table=True):
-    __tablename__ = "outbox"
-    key: str = Field(primary_key=True)
-    # "reminder", "plan", "check_in" or "reply".
-    kind: str
-    title: str = ""
-    # Empty once its words have been forgotten or excluded.
-    text: str
-    # The ids of the tasks that it names.
-    tasks: list[str] = json_field(list[str])
-    # The day that a plan or a check-in is about, or the turn of a repeating reminder.
-    day: date | None = None
-    # Of a reply: the one account that gets it.
-    account: str = ""
-    at: datetime
-    # When a plan or a check-in is too late to be of use.
-    until: datetime | None = None
-    # Whether some carrier has yet to deliver it.
-    is_open: bool = True
-    tries: dict[str, Tries] = json_field(dict[str, Tries])
-    # When the first carrier delivered it.
-    sent: datetime | None = None
-    # Whether a chat has said that it did not arrive.
-    told: bool = False
-
-    @property
-    def error(self) -> str:
-        return next((tried.error for tried in self.tries.values() if tried.error), "")
-
-    @property
-    def state(self) -> str:
-        return "sent" if self.sent else "missed" if not self.is_open else "failed" if self.error else "waiting"
-
+from assistant.store.tables import Outgoing
 
 _IN_ORDER = select(Outgoing).order_by(col(Outgoing.at), col(Outgoing.key))
 

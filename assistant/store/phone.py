@@ -3,39 +3,10 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from sqlmodel import Field, SQLModel, col, select
+from sqlmodel import col, select
 
 from assistant.store.database import Database, writes
-
-
-class Account(SQLModel, table=True):
-    # Such as "telegram:12345".
-    name: str = Field(primary_key=True)
-    # The platform's id of the private chat with it.
-    chat: str
-    paired: datetime
-
-    @property
-    def platform(self) -> str:
-        return self.name.partition(":")[0]
-
-
-class Incoming(SQLModel, table=True):
-    """Once it is answered, only its key is kept, to know it again if the platform delivers it twice."""
-
-    __tablename__ = "inbox"
-    id: int = Field(default=None, primary_key=True)
-    key: str
-    account: str
-    # "text" or "button".
-    kind: str
-    text: str
-    time: datetime
-    # The chat's message that its text has become.
-    message_id: int | None = None
-    # How often answering it was begun. More than once means that the process died.
-    begun: int = 0
-    answered: bool = False
+from assistant.store.tables import Incoming
 
 
 def is_known(db: Database, key: str) -> bool:

@@ -92,9 +92,6 @@ def _json(shape: Any) -> Any:
     return Field(default_factory=shape, sa_column=Column(Json(shape), nullable=False))
 
 
-json_field = _json
-
-
 def _row_id() -> Any:
     return Field(default=None, primary_key=True)
 
@@ -222,6 +219,78 @@ class NoteToWrite(SQLModel, table=True):
     text: str = ""
     # Instead of writing the note, remove it if it still has this hash.
     remove_if: str = ""
+
+
+class Tries(BaseModel, frozen=True):
+    """How one carrier has fared with a message. One that has no `error` has delivered it."""
+
+    count: int
+    again_at: datetime
+    error: str
+
+
+class Outgoing(SQLModel, table=True):
+    __tablename__ = "outbox"
+    key: str = Field(primary_key=True)
+    # "reminder", "plan", "check_in" or "reply".
+    kind: str
+    title: str = ""
+    # Empty once its words have been forgotten or excluded.
+    text: str
+    # The ids of the tasks that it names.
+    tasks: list[str] = _json(list[str])
+    # The day that a plan or a check-in is about, or the turn of a repeating reminder.
+    day: date | None = None
+    # Of a reply: the one account that gets it.
+    account: str = ""
+    at: datetime
+    # When a plan or a check-in is too late to be of use.
+    until: datetime | None = None
+    # Whether some carrier has yet to deliver it.
+    is_open: bool = True
+    tries: dict[str, Tries] = _json(dict[str, Tries])
+    # When the first carrier delivered it.
+    sent: datetime | None = None
+    # Whether a chat has said that it did not arrive.
+    told: bool = False
+
+    @property
+    def error(self) -> str:
+        return next((tried.error for tried in self.tries.values() if tried.error), "")
+
+    @property
+    def state(self) -> str:
+        return "sent" if self.sent else "missed" if not self.is_open else "failed" if self.error else "waiting"
+
+
+class Account(SQLModel, table=True):
+    # Such as "telegram:12345".
+    name: str = Field(primary_key=True)
+    # The platform's id of the private chat with it.
+    chat: str
+    paired: datetime
+
+    @property
+    def platform(self) -> str:
+        return self.name.partition(":")[0]
+
+
+class Incoming(SQLModel, table=True):
+    """Once it is answered, only its key is kept, to know it again if the platform delivers it twice."""
+
+    __tablename__ = "inbox"
+    id: int = _row_id()
+    key: str
+    account: str
+    # "text" or "button".
+    kind: str
+    text: str
+    time: datetime
+    # The chat's message that its text has become.
+    message_id: int | None = None
+    # How often answering it was begun. More than once means that the process died.
+    begun: int = 0
+    answered: bool = False
 
 
 class Fact(SQLModel, table=True):
