@@ -160,3 +160,11 @@ def test_the_chat_is_given_the_figures(world, server):
     first, second = server.asked("chat")
     assert "Learn the JVM (too early to tell; 0 of 2 done; due Apr 30" in first.text
     assert "Read chapter 2" in second.last
+
+
+def test_the_steps_that_a_goal_came_with_are_no_growth_in_its_chart(world):
+    world.write(BRAIN, "# Goals\n- Learn the JVM\n\t- [x] Memory ✅ 2026-03-08\n\t- [ ] Threads\n\t- [ ] Tuning\n")
+    world.run()
+    world.at("2026-03-12T09:00")
+    world.do(task_changes.add_task, text="Class loading", parent="Learn the JVM")
+    assert "line [3, 3, 3, 3, 4]\n  line [1, 1, 1, 1, 1]" in world.read("Steward/Goals.md")

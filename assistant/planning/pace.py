@@ -32,7 +32,9 @@ class Progress:
         return sum(gain for when, gain in self.gains if (when or date.min) <= day)
 
     def total_by(self, day: date) -> int:
-        return self.goal.target or sum(step.first_day <= day for step in self.steps)
+        # The steps that a goal came with were there from its beginning, however late it was first read.
+        known = max(day, self.goal.first_day)
+        return self.goal.target or sum(step.first_day <= known for step in self.steps)
 
 
 @dataclass(frozen=True)
