@@ -168,3 +168,15 @@ def test_the_steps_that_a_goal_came_with_are_no_growth_in_its_chart(world):
     world.at("2026-03-12T09:00")
     world.do(task_changes.add_task, text="Class loading", parent="Learn the JVM")
     assert "line [3, 3, 3, 3, 4]\n  line [1, 1, 1, 1, 1]" in world.read("Steward/Goals.md")
+
+
+def test_a_step_that_the_diary_leaves_open_is_on_that_days_page(world):
+    set_goal(world, "2026-06-30", 3)
+    for day, text in ((11, "- [ ] Read chapter 2"), (12, "A quiet day.")):
+        world.at(f"2026-03-{day}T20:00")
+        world.write(f"2026-03-{day}.md", text + "\n")
+    world.at("2026-03-13T08:00")
+    world.run()
+    assert "## Not done\n- Read chapter 2" in world.page("2026-03-11")
+    assert "chapter 3" not in world.page("2026-03-11")
+    assert "chapter" not in world.page("2026-03-12")

@@ -49,7 +49,8 @@ class Mentions:
             if later:
                 self._late_ticks[later].append((task, seen))
             if seen.daily and not seen.has("intention") and not task.habit and not task.recurs:
-                task.in_note, task.closed_in_note = day, status in CLOSED
+                task.diary_days.append(day)
+                task.closed_in_note = status in CLOSED
                 in_note.append(task)
         self.carry_over.next_note(day, in_note)
         for task, seen in self._late_ticks.pop(day, ()):

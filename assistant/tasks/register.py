@@ -145,7 +145,8 @@ class Register:
         task.parent, task.gains = task.parent or other.parent, task.gains or other.gains
         task.rounds += other.rounds
         if other.in_note and (not task.in_note or other.in_note > task.in_note):
-            task.in_note, task.closed_in_note = other.in_note, other.closed_in_note
+            task.closed_in_note = other.closed_in_note
+        task.diary_days = sorted(task.diary_days + other.diary_days)
         if other.status == "done" and task.habit:
             task.ticks.add(other.done_day or day)
         elif other.status == "done" and task.status != "done":

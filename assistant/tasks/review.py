@@ -80,10 +80,12 @@ def _was_meant(task: Task, step: Step, start: date, end: date, present: set[date
     return (step.day >= start or step.status in LIVE) and any(start <= day <= end and day in present for day in days)
 
 
-def _is_ahead(book: Ledger, task: Task, step: Step, end: date) -> bool:
-    """A goal, or a step of one whose day has not come, is nothing that was left undone."""
+def _is_ahead(book: Ledger, task: Task, step: Step, start: date, end: date) -> bool:
+    """A goal, or a step of one whose day has not come, is nothing that was left undone, unless the diary says so."""
     if task.stated or (task.goal and (task.target or book.steps_of(task))):
         return True
+    if any(start <= day <= end for day in task.diary_days):
+        return False
     is_on_the_way = task.goal or (task.parent and book.goal_of(task))
     return bool(is_on_the_way) and step.status == "open" and (step.planned or step.due or date.max) > end
 
@@ -126,7 +128,7 @@ def review(home: Home, period: Period, until: date) -> Review:
         if step.status in CLOSED:
             (found.done if step.status == "done" else found.dropped).append(entry)
         elif step.status in LIVE:
-            if not step.intention and not _is_ahead(book, task, step, end):
+            if not step.intention and not _is_ahead(book, task, step, start, end):
                 (found.goals if step.goal_for else found.open).append(entry)
             if step.planned and step.planned > end and step.day >= start:
                 found.next.append(entry)

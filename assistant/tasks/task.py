@@ -67,8 +67,8 @@ class Task:
     worded: bool = False
     # Only ever meant in a sentence. Whether it was done is then told in a sentence too, which code cannot read.
     in_prose: bool = False
-    # The last daily note that held it, and whether that copy was closed.
-    in_note: date | None = None
+    # The days whose daily notes held it, and whether the last copy was closed.
+    diary_days: list[date] = field(default_factory=list)
     closed_in_note: bool = False
     # How many lines have closed it. Reopening remembers the count, to tell a newer tick from the one it undid.
     ticks_in_notes: int = 0
@@ -91,6 +91,11 @@ class Task:
     def recurs(self) -> bool:
         """A habit may have a rule too, but it has no turns to miss."""
         return self.repeat is not None and not self.habit
+
+    @property
+    def in_note(self) -> date | None:
+        """The last daily note that held it."""
+        return self.diary_days[-1] if self.diary_days else None
 
     @property
     def count(self) -> int:
