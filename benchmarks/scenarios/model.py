@@ -70,7 +70,7 @@ class Model:
 
     def _proposals(self, lines: dict[int, str], request: Request) -> list[str]:
         instructions = request.messages[0]["content"]
-        if " done: ID" not in instructions:
+        if "] done: " not in instructions:
             return []
         ids, reply = {self.truth.key_of(text): id for id, text in _OFFERED.findall(instructions)}, []
         for told in self.told:
