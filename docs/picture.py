@@ -13,19 +13,19 @@ from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-STEWARD = Path(sys.executable).with_name("steward")
+STEWARD = [sys.executable, "-m", "assistant"]
 SCENES = {
-    "en": ["plan", "tasks done 'talk outline'", "search 'why did I drop tokio?' --budget 70"],
-    "zh": ["plan", "tasks defer 演示稿 后天", "search 为什么不用分布式锁 --budget 88"],
+    "en": ["goals", "plan", "tasks done 'undo command'", "goals"],
+    "zh": ["goals", "plan", "tasks done 支付回调验签", "goals"],
 }
 
 
 def draw(language: str, folder: str) -> None:
-    subprocess.run([STEWARD, "demo", folder, "--language", language], check=True, capture_output=True)
+    subprocess.run([*STEWARD, "demo", folder, "--language", language], check=True, capture_output=True)
     console = Console(record=True, width=100, file=io.StringIO(), highlight=False)
     for command in SCENES[language]:
         environment = os.environ | {"STEWARD_HOME": f"{folder}/home"}
-        printed = subprocess.check_output([STEWARD, *shlex.split(command)], env=environment, encoding="utf-8")
+        printed = subprocess.check_output([*STEWARD, *shlex.split(command)], env=environment, encoding="utf-8")
         console.print(Text(f"$ steward {command}", "bold cyan"))
         console.print(Text(printed))
     picture = console.export_svg(title="steward", theme=MONOKAI, unique_id="steward")

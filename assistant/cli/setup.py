@@ -49,9 +49,12 @@ def demo(
 ) -> None:
     from platformdirs import user_cache_path
 
+    from assistant.actions.goals import goals
+    from assistant.actions.request import Request
     from assistant.cli.new_home import language_here, set_up_demo
     from assistant.cli.shared import show_markdown
     from assistant.job_bridge import jobs
+    from assistant.pages.goals import PAGE
     from assistant.pages.plain_text import summary_text
     from assistant.periods import DAY, Period
 
@@ -67,6 +70,9 @@ def demo(
     for period in (Period.day(yesterday), Period.week(yesterday)):
         show_markdown(summary_text(home, period))
         show("")
+    show_markdown(f"# {say('goals_title')}")
+    show(f"\n{goals(Request(home), {}).text}\n")
+    show(say("demo_goals", page=home.page_path(PAGE)))
     show(say("demo_open", vault=home.vault))
     show(say("demo_chat", config=home.config))
     show("  " + shlex.join([command_path(), "--home", str(home.folder), "chat"]))
