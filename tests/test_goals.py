@@ -180,3 +180,15 @@ def test_a_step_that_the_diary_leaves_open_is_on_that_days_page(world):
     assert "## Not done\n- Read chapter 2" in world.page("2026-03-11")
     assert "chapter 3" not in world.page("2026-03-11")
     assert "chapter" not in world.page("2026-03-12")
+
+
+def test_the_warning_is_kept_until_a_dated_step_is_missed(world):
+    set_goal(world, "2026-03-24", 0)
+    for n, day in enumerate((14, 20, 23), 1):
+        world.do(task_changes.add_task, text=f"Read chapter {n}", parent="Learn the JVM", planned=f"2026-03-{day}")
+    finish(world, "2026-03-14", 1)
+    for day, is_told in ((20, False), (21, True)):
+        world.at(f"2026-03-{day}T08:00")
+        world.write(f"2026-03-{day}.md", f"Thought number {day}.\n")
+        assert forecast(world)["state"] == "behind"
+        assert bool(world.do(plan.plan).as_json()["question"]) == is_told

@@ -128,3 +128,13 @@ def test_what_the_chat_did_at_the_time_is_not_proposed_again(morning, server):
     morning.at("2026-03-11T08:00")
     morning.run()
     assert "count" not in waiting(morning)
+
+
+@pytest.mark.parametrize(("gain", "is_told"), [(3, True), (30, False)])
+def test_a_goal_is_not_called_behind_if_a_waiting_proposal_puts_it_on_time(morning, server, gain, is_told):
+    morning.at("2026-03-09T10:00")
+    morning.do(task_changes.change_task, task="刷题", due="2026-03-20", count="+5")
+    morning.at("2026-03-11T08:00")
+    server.answer = reading(morning, {"三道题": f"count: 刷题 +{gain}"})
+    morning.run()
+    assert ("is behind" in morning.read(TODAY)) == is_told

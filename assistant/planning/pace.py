@@ -1,6 +1,7 @@
 """How far a goal has come, and when it is likely to be reached. Every figure is computed here, never by a model."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -63,8 +64,12 @@ class Forecast:
         return max(self.total - self.done - math.floor((self.pace or 0) * self.days_left + 1e-9), 0)
 
 
-def forecast(book: Ledger, goal: Task, resting: Rest, day: date) -> Forecast:
+def forecast(
+    book: Ledger, goal: Task, resting: Rest, day: date, supposing: Sequence[tuple[date, int]] = ()
+) -> Forecast:
+    """`supposing` has gains that are not on record."""
     progress, due = Progress(book, goal), goal.now.due
+    progress.gains = [*progress.gains, *supposing]
     done, total, began = progress.done_by(day), progress.total_by(day), progress.began
     first = max(began, day - WINDOW + DAY)
     gained = max(done - progress.done_by(first - DAY), 0)

@@ -7,13 +7,14 @@ from assistant.home import Home
 from assistant.periods import DAY
 from assistant.planning.choose import as_item
 from assistant.planning.goal_words import falling_behind
-from assistant.planning.pace import forecasts, last_day_present
+from assistant.planning.limits import rest
+from assistant.planning.pace import Forecast, forecast, forecasts, last_day_present
 from assistant.store import plans
 from assistant.store.tables import PlanItem
 from assistant.tasks.ledger import Ledger
-from assistant.tasks.proposals import held_back
+from assistant.tasks.proposals import held_back, waiting
 from assistant.tasks.review import STUCK_DEFERRALS, is_stuck
-from assistant.tasks.task import Task
+from assistant.tasks.task import CLOSED, Task
 
 
 def _about_stuck(home: Home, task: Task) -> str:
@@ -22,10 +23,27 @@ def _about_stuck(home: Home, task: Task) -> str:
     return home.say("question_carried", text=task.text, n=(home.today() - task.open_since(home.today())).days)
 
 
+def _keeps_its_days(found: Forecast) -> bool:
+    """Steps that each have a day and have kept it are on schedule, although the pace sags before each is done."""
+    left, due = [step for step in found.progress.steps if step.status not in CLOSED], found.goal.now.due or date.max
+    days = (date.min if step.deferrals else step.now.planned or step.now.due or date.min for step in left)
+    return bool(left) and not found.goal.target and all(found.day <= day <= due for day in days)
+
+
+def _is_truly_behind(home: Home, book: Ledger, found: Forecast) -> bool:
+    """The warning is given once, so it is not spent on a goal that only looks behind."""
+    if found.state != "behind" or book.is_shelved(found.goal) or _keeps_its_days(found):
+        return False
+    action, units = ("count", [found.goal]) if found.goal.target else ("done", found.progress.steps)
+    told = (one.proposal for one in waiting(home) if one.proposal.action == action and one.task in units)
+    gains = [(proposal.day, proposal.gain or 1) for proposal in told]
+    return not gains or forecast(book, found.goal, rest(home), found.day, gains).state == "behind"
+
+
 def _possible(home: Home, book: Ledger) -> Iterator[tuple[Task, str, str]]:
     """A task, what about it, and the words. A goal whose day was moved can fall behind again."""
     for found in forecasts(home, last_day_present(home)) if book.goals else ():
-        if found.state == "behind" and not book.is_shelved(found.goal):
+        if _is_truly_behind(home, book, found):
             yield found.goal, f"behind {found.goal.now.due}", falling_behind(home, found)
     for task in book.live:
         if (task.target or book.has_steps(task)) and book.has_only_finished_steps(task) and not task.now.backlog:
