@@ -93,7 +93,8 @@ def report(language: str, truth: Truth, score: Score) -> None:
     for key, goal in truth.goals.items():
         days = score.flagged[key]
         if goal["course"] == "slips":
-            notice = (goal["due"] - days[0]).days if days else 0
+            # A warning that came while the user was still keeping up is no warning of the slip.
+            notice = max(((goal["due"] - day).days for day in days if day > goal["kept_up_until"]), default=0)
             figure(f"{language}: the slip was flagged before its deadline by", notice, "days", least=14)
             figure(f"{language}: times that it was flagged", len(days), most=1)
         elif goal["course"] == "met":

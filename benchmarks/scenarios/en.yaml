@@ -829,7 +829,7 @@ truth:
     - {key: bug, wordings: ["Answer the first bug report"], outcome: unfinished}
   goals:
     - {task: talk, due: 2026-07-22, course: met, done: 6, total: 6}
-    - {task: course, due: 2026-07-24, course: slips, done: 5, total: 8}
+    - {task: course, due: 2026-07-24, course: slips, kept_up_until: 2026-06-26, done: 5, total: 8}
     - {task: questions, due: 2026-08-15, course: goes on, done: 44, total: 80}
   routine: {task: backups, from: 2026-06-08, weekdays: [Mon, Thu]}
   holiday: [2026-06-11, 2026-06-17]

@@ -702,7 +702,7 @@ truth:
     - {key: credit, wordings: ["账单助手：支持信用卡账单"], outcome: unfinished}
   goals:
     - {task: release, due: 2026-07-20, course: met, done: 5, total: 5}
-    - {task: jvm, due: 2026-07-24, course: slips, done: 4, total: 8}
+    - {task: jvm, due: 2026-07-24, course: slips, kept_up_until: 2026-06-30, done: 4, total: 8}
     - {task: puzzles, due: 2026-08-20, course: goes on, done: 45, total: 100}
   routine: {task: mistakes, from: 2026-06-01, weekdays: [Wed, Sat]}
   holiday: [2026-06-15, 2026-06-21]
