@@ -160,3 +160,35 @@ def test_the_chat_is_given_the_figures(world, server):
     first, second = server.asked("chat")
     assert "Learn the JVM (too early to tell; 0 of 2 done; due Apr 30" in first.text
     assert "Read chapter 2" in second.last
+
+
+def test_the_steps_that_a_goal_came_with_are_no_growth_in_its_chart(world):
+    world.write(BRAIN, "# Goals\n- Learn the JVM\n\t- [x] Memory ✅ 2026-03-08\n\t- [ ] Threads\n\t- [ ] Tuning\n")
+    world.run()
+    world.at("2026-03-12T09:00")
+    world.do(task_changes.add_task, text="Class loading", parent="Learn the JVM")
+    assert "line [3, 3, 3, 3, 4]\n  line [1, 1, 1, 1, 1]" in world.read("Steward/Goals.md")
+
+
+def test_a_step_that_the_diary_leaves_open_is_on_that_days_page(world):
+    set_goal(world, "2026-06-30", 3)
+    for day, text in ((11, "- [ ] Read chapter 2"), (12, "A quiet day.")):
+        world.at(f"2026-03-{day}T20:00")
+        world.write(f"2026-03-{day}.md", text + "\n")
+    world.at("2026-03-13T08:00")
+    world.run()
+    assert "## Not done\n- Read chapter 2" in world.page("2026-03-11")
+    assert "chapter 3" not in world.page("2026-03-11")
+    assert "chapter" not in world.page("2026-03-12")
+
+
+def test_the_warning_is_kept_until_a_dated_step_is_missed(world):
+    set_goal(world, "2026-03-24", 0)
+    for n, day in enumerate((14, 20, 23), 1):
+        world.do(task_changes.add_task, text=f"Read chapter {n}", parent="Learn the JVM", planned=f"2026-03-{day}")
+    finish(world, "2026-03-14", 1)
+    for day, is_told in ((20, False), (21, True)):
+        world.at(f"2026-03-{day}T08:00")
+        world.write(f"2026-03-{day}.md", f"Thought number {day}.\n")
+        assert forecast(world)["state"] == "behind"
+        assert bool(world.do(plan.plan).as_json()["question"]) == is_told
