@@ -192,3 +192,9 @@ def test_the_warning_is_kept_until_a_dated_step_is_missed(world):
         world.write(f"2026-03-{day}.md", f"Thought number {day}.\n")
         assert forecast(world)["state"] == "behind"
         assert bool(world.do(plan.plan).as_json()["question"]) == is_told
+
+
+def test_a_starting_count_is_no_pace(world, steward):
+    steward("tasks", "add", "Exercises", "--goal", "--target", "100", "--due", "2026-05-31")
+    steward("tasks", "count", "Exercises", "12")
+    assert [goal["state"] for goal in steward("goals", "--json").json] == ["unknown"]

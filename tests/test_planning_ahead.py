@@ -1,9 +1,14 @@
 """Limits, rest, what the planning call is told, and the draft for the diary."""
 
+from datetime import date
+
 import pytest
 
 from assistant.actions import draft, facts, limits, plan, task_changes, undoing
 from assistant.errors import UsageError
+from assistant.planning.limits import rest
+from assistant.tasks import decisions
+from assistant.tasks.ledger import ledger
 from assistant.text.weekdays import weekday_numbers
 from tests.server import call, calling
 from tests.test_plan import CHORES, boxes
@@ -107,3 +112,44 @@ def test_the_draft_is_in_the_users_syntax_and_pasting_it_makes_no_second_task(wo
     world.write("2026-03-11.md", text)
     assert {task.id: task.status for task in world.tasks().values()} == before
     assert world.do(draft.draft).text == ""
+
+
+def test_a_later_day_off_leaves_the_days_around_it_alone(world, steward):
+    world.write("2026-03-10.md", boxes(CHORES))
+    world.do(limits.set_limits, rest_from="Friday")
+    assert steward("rest", "March 18", "--from", "March 17").code == 0
+    assert steward("rest", "March 17", "--from", "March 18").code == 2
+    resting = rest(world.home)
+    assert [day for day in range(11, 21) if date(2026, 3, day) in resting] == [13, 17, 18]
+    steward("rest", "none")
+    assert not rest(world.home).breaks
+
+
+def test_the_first_step_of_a_goal_set_after_the_plan_joins_it(world):
+    world.write("2026-03-10.md", boxes(CHORES))
+    world.run()
+    world.do(task_changes.add_task, text="Slides", goal=True, due="Friday")
+    for step in ("Gather the numbers", "Outline"):
+        world.do(task_changes.add_task, text=step, parent="Slides")
+    assert planned(world)[-1] == "Gather the numbers" and "Outline" not in planned(world)
+
+
+def test_what_the_limit_keeps_off_the_plan_is_named(world):
+    world.do(limits.set_limits, tasks_per_day=1)
+    for text in ("Call the bank", "Mend the gate"):
+        world.do(task_changes.add_task, text=text, planned="tomorrow")
+    world.later(days=1)
+    world.run()
+    (left_out,) = {"Call the bank", "Mend the gate"} - set(planned(world))
+    assert f"Also meant for today: {left_out}" in world.read("Steward/Today.md")
+
+
+@pytest.mark.parametrize(("box", "status"), [(" ", "open"), ("x", "done")])
+def test_a_task_taken_up_again_is_the_one_in_that_evenings_diary(world, box, status):
+    world.do(task_changes.add_task, text="Learn Docker")
+    decisions.decide(world.home, "drop", world.tasks()["Learn Docker"])
+    world.later(days=2)
+    world.do(task_changes.add_task, text="Learn Docker", planned="Sunday")
+    world.write("2026-03-13.md", f"- [{box}] Learn Docker\n")
+    world.run()
+    assert [task.status for task in ledger(world.home).tasks] == [status]

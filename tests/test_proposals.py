@@ -138,3 +138,55 @@ def test_a_goal_is_not_called_behind_if_a_waiting_proposal_puts_it_on_time(morni
     server.answer = reading(morning, {"三道题": f"count: 刷题 +{gain}"})
     morning.run()
     assert ("is behind" in morning.read(TODAY)) == is_told
+
+
+def test_moving_a_goal_or_moving_past_a_deadline_moves_the_deadline(world, server):
+    world.at("2026-03-09T09:00")
+    world.do(task_changes.add_task, text="做幻灯片", goal=True, due="3月12日")
+    world.do(task_changes.add_task, text="交报告", due="3月11日")
+    world.at("2026-03-10T21:00")
+    world.write("2026-03-10.md", "领导说改期了，20号弄完就行。\n报告放到周五吧。\n")
+    server.answer = reading(world, {"领导": "moved: 做幻灯片 20号", "报告放": "moved: 交报告 周五"})
+    world.at("2026-03-11T08:00")
+    world.run()
+    assert world.read(TODAY).count("Due on") == 2
+    world.do(proposals.accept, proposal="all")
+    goal, report = world.tasks()["做幻灯片"].now, world.tasks()["交报告"].now
+    assert (goal.due, goal.planned) == (date(2026, 3, 20), None)
+    assert report.due == report.planned == date(2026, 3, 13)
+
+
+def test_a_brain_goal_is_offered_although_the_diary_calls_it_something_else(world, server):
+    world.write("Steward/Brain/Goals.md", "## Goals\n- 读完深入理解Java虚拟机\n")
+    world.at("2026-03-10T21:00")
+    world.write("2026-03-10.md", "JVM那本太厚，不看了。\n")
+    server.answer = reading(world, {"太厚": "dropped: 读完深入理解Java虚拟机"})
+    world.at("2026-03-11T08:00")
+    world.run()
+    assert waiting(world) == ["dropped"]
+
+
+@pytest.mark.parametrize(("day", "planned"), [("这周六", date(2026, 3, 14)), ("下周一", date(2026, 3, 11))])
+def test_a_new_task_keeps_the_day_that_the_sentence_names(world, server, day, planned):
+    world.write("2026-03-10.md", "证书快过期了，这周六换证书。\n")
+    server.answer = reading(world, {"过期": f"todo: 换证书 | {day}"})
+    world.run()
+    world.do(proposals.accept, proposal="all")
+    assert world.tasks()["换证书"].now.planned == planned
+
+
+@pytest.mark.parametrize(("repeat", "status"), [("", "done"), ("每天", "open")])
+def test_a_ticked_line_in_other_words_becomes_the_task_itself(world, server, repeat, status):
+    world.at("2026-03-09T09:00")
+    world.do(task_changes.add_task, text="晚上出门锻炼", repeat=repeat)
+    world.at("2026-03-10T21:00")
+    world.write("2026-03-10.md", "- [x] 跑步5公里\n\n今天状态不错，腿也不酸了。\n")
+    server.answer = reading(world, {"跑步5公里": "same: 晚上出门锻炼"})
+    world.at("2026-03-11T08:00")
+    world.run()
+    assert waiting(world) == ["same"] and len(world.tasks()) == 2
+    world.do(proposals.accept, proposal="all")
+    (task,) = world.tasks().values()
+    assert task.status == status and date(2026, 3, 10) in (task.done_day, *task.ticks)
+    world.do(undoing.undo)
+    assert waiting(world) == ["same"]

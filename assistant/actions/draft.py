@@ -79,7 +79,8 @@ def draft(request: Request, day: str = "today") -> Result:
     outcomes |= {habit.task: (habit.step.text, "done") for habit in found.habits if habit.ticked_last}
     for entry in plan.entries if plan else ():
         then = entry.task.on(wanted) if entry.task else None
-        if entry.task and then and then.status in ("open", "doing") and not (entry.task.recurs or entry.task.habit):
+        was_for_it = then and then.status in ("open", "doing") and (then.planned or wanted) <= wanted
+        if entry.task and then and was_for_it and not (entry.task.recurs or entry.task.habit):
             outcomes.setdefault(entry.task, (then.text, "open"))
     written, style = notes.in_diary_of(home.db, wanted), _Style(home, wanted)
     lines = [style.line(text, status) for text, status in outcomes.values() if (squeeze(text), status) not in written]

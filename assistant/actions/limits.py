@@ -14,7 +14,7 @@ from assistant.planning import limits
 from assistant.planning.brain import brain
 from assistant.store import state
 from assistant.store.tables import Made
-from assistant.text.dates import due_day, weekday_name
+from assistant.text.dates import coming_day, due_day, weekday_name
 from assistant.text.language import say
 from assistant.text.weekdays import weekday_numbers
 
@@ -32,14 +32,23 @@ def _rest_on(home: Home, said: limits.Said, names: str) -> str:
     return say("limit_rest_days", days=named) if days else say("limit_no_rest_days")
 
 
-def _rest_until(home: Home, said: limits.Said, words: str) -> str:
+def _take_break(home: Home, said: limits.Said, begins: str, ends: str) -> str:
     today = home.today()
-    last = None if words.lower() == "none" else due_day(words, today)
-    if last and last - today > LONGEST_BREAK:
+    if ends.lower() == "none":
+        said.breaks = [(first, min(last, today - DAY)) for first, last in said.breaks if first < today]
+        return say("limit_rest_over")
+    first = coming_day(begins, today) if begins else today
+    last = due_day(ends or begins, today)
+    if last < first:
+        raise UsageError(say("break_backwards"))
+    if last - today > LONGEST_BREAK:
         raise UsageError(say("break_too_long"))
-    said.breaks = [(first, min(end, today - DAY)) for first, end in said.breaks if first < today]
-    said.breaks += [(today, last)] if last else []
-    return say("limit_rest_until", date=home.long_day(last)) if last else say("limit_rest_over")
+    # It takes the place of a break that it overlaps, so that one can be shortened. Days already rested stay.
+    apart = [(start, end) for start, end in said.breaks if end < first or start > last]
+    before = [(start, first - DAY) for start, end in said.breaks if start < first <= end]
+    said.breaks = sorted([*apart, *before, (first, last)])
+    name = "until" if first == today else "on" if first == last else "between"
+    return say(f"limit_rest_{name}", first=home.long_day(first), date=home.long_day(last))
 
 
 @action(writes=True, tool=True, slash="")
@@ -47,16 +56,17 @@ def set_limits(
     request: Request,
     tasks_per_day: Annotated[int, Field(ge=0, le=MOST_TASKS, description="0 leaves it to the steward.")] | None = None,
     rest_days: Annotated[str, Field(description="Weekday names, or none.")] = "",
-    rest_until: Annotated[str, Field(description="The last day of a break that begins today, or none.")] = "",
+    rest_from: Annotated[str, Field(description="The first day of a break, if not today.")] = "",
+    rest_until: Annotated[str, Field(description="The last day of a break, or none.")] = "",
 ) -> Result:
-    """Limit future plans. rest_days: weekdays. rest_until: last day of a break from today."""
+    """Limit future plans. rest_days: weekdays. rest_from, rest_until: days off."""
     home, told = request.home, []
     said, before = limits.said(home), state.get(home.db, limits.STATE)
     if tasks_per_day is not None:
         said.tasks_per_day, said.brain_said = tasks_per_day or None, brain(home).most_tasks
         told.append(say("limit_tasks", n=tasks_per_day) if tasks_per_day else say("limit_no_tasks"))
     told += [_rest_on(home, said, rest_days)] if rest_days else []
-    told += [_rest_until(home, said, rest_until)] if rest_until else []
+    told += [_take_break(home, said, rest_from, rest_until)] if rest_from or rest_until else []
     if not told:
         raise UsageError(say("no_limit_given"))
     limits.save(home, said.model_dump_json())
@@ -70,6 +80,6 @@ def set_limits(
 
 
 @action(writes=True)
-def rest(request: Request, day: str) -> Result:
+def rest(request: Request, day: str, first: str = "") -> Result:
     """No plan and no check-in up to and including a day. "none" ends the break."""
-    return set_limits(request, {"rest_until": day})
+    return set_limits(request, {"rest_from": first, "rest_until": day})

@@ -17,10 +17,14 @@ def goals(as_json: AsJson = False) -> None:
     show_result(result_of(goals.goals), as_json, "no_goals")
 
 
-def rest(day: Annotated[list[str], typer.Argument(metavar="DAY")], as_json: AsJson = False) -> None:
+def rest(
+    day: Annotated[list[str], typer.Argument(metavar="DAY")],
+    first: Annotated[str, typer.Option("--from", metavar="DAY", show_default=False)] = "",
+    as_json: AsJson = False,
+) -> None:
     from assistant.actions import limits
 
-    show_result(result_of(limits.rest, day=" ".join(day)), as_json)
+    show_result(result_of(limits.rest, day=" ".join(day), first=first), as_json)
 
 
 def draft(day: Annotated[str, typer.Argument()] = "today", as_json: AsJson = False) -> None:

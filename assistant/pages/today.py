@@ -12,7 +12,7 @@ from assistant.pages.ticks import PAGE
 from assistant.planning.choose import short_name
 from assistant.planning.pace import Progress
 from assistant.planning.plan import DayPlan, Entry
-from assistant.planning.upcoming import in_words, upcoming
+from assistant.planning.upcoming import Coming, in_words, upcoming
 from assistant.store import plans, typed_boxes
 from assistant.store.sources import InNote, places
 from assistant.tasks.ledger import ledger
@@ -109,6 +109,9 @@ def today_draft(home: Home, plan: DayPlan) -> Draft:
         Line(home.say("today_rest" if plan.is_rest else "today_empty"), ("reason empty",))
     ]
     draft.lines += [replace(lines[0], gap=True), *lines[1:]]
+    if plan.passed:
+        names = in_words(home, [Coming(task, "planned") for task in plan.passed])
+        draft.paragraph(home.say("also_today", tasks=_plain(names)), "upcoming today")
     if plan.question:
         draft.paragraph(f"> [!question] {escape(plan.question)}", f"question {plan.day}")
     draft.section(home.say("proposals"), [] if plan.is_rest else _proposal_lines(home, plan.day))

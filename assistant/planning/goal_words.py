@@ -53,7 +53,7 @@ def falling_behind(home: Home, found: Forecast) -> str:
     outlook = say("behind_likely", date=home.dated(found.likely)) if found.likely else say("behind_stalled")
     ways = [
         say("way_move_to", date=home.dated(found.safe)) if found.safe else say("way_move"),
-        say("way_cut_some", n=found.too_many) if found.pace and found.days_left else say("way_cut"),
+        say("way_cut_some", n=found.too_many) if found.too_many < found.total - found.done else say("way_cut"),
         say("way_more_to", rate=rate(home, found.needed)) if found.needed else say("way_more"),
     ]
     values = {"done": found.done, "total": found.total, "due": home.dated(due), "outlook": outlook}

@@ -77,7 +77,8 @@ def forecast(
     days_left = len(resting.working_days(day + DAY, min(due, day + FURTHEST_DAYS * DAY))) if due else 0
     # A break is no part of its time, or coming back from one would be falling behind.
     spent = len(resting.working_days(max(began, day - FURTHEST_DAYS * DAY), day - DAY))
-    is_early = done < LEAST_FINISHED and (not due or spent * 3 < spent + days_left)
+    # What was done before anyone looked says nothing about the pace.
+    is_early = done - progress.done_by(date.min) < LEAST_FINISHED and (not due or spent * 3 < spent + days_left)
     likely = safe = None
     if pace and left > 0 and not is_early and left / pace <= FURTHEST_DAYS:
         likely, safe = (resting.after(day, math.ceil(left / pace * times - 1e-9)) for times in (1, SAFETY))

@@ -50,6 +50,8 @@ class DayPlan:
     suggestions: list[Entry]
     question: str
     is_rest: bool = False
+    # Meant for the day too, but beyond the plan's length.
+    passed: Sequence[Task] = ()
 
     @property
     def left(self) -> list[Entry]:
@@ -83,6 +85,13 @@ def _is_for(task: Task, day: date) -> bool:
     return day in (task.now.due, task.now.planned) and (task.now.planned or day) <= day
 
 
+def _first_steps(book: Ledger, day: date) -> dict[Task, Task]:
+    """The undated first step of each goal with a deadline that was set on a day, and its goal."""
+    new = (goal for goal in book.goals if goal.first_day == day and goal.now.due and not goal.stated)
+    steps = {step: goal for goal in new for step in book.measured_steps(goal)[:1]}
+    return {step: goal for step, goal in steps.items() if not (step.now.planned or step.now.due or step.now.undated)}
+
+
 def _chosen(home: Home, chooser: Chooser | None = None, *, again: bool = False) -> Plan | None:
     """A new plan for today, unless there is one. A plan with no work in it does not stand in the way."""
     today = home.today()
@@ -100,11 +109,8 @@ def _chosen(home: Home, chooser: Chooser | None = None, *, again: bool = False) 
         items += _first_step(home, book, items) if len(items) < choice.most else []
     chosen = {item.task for item in items}
     # So that they are not taken for tasks that got this day later, which join the plan.
-    passed = [
-        PlanItem(task=t.id, text="", reason="", kind="passed")
-        for t in book.live
-        if _is_for(t, today) and t.id not in chosen
-    ]
+    meant = (*(task for task in book.live if _is_for(task, today)), *_first_steps(book, today))
+    passed = [PlanItem(task=task.id, text="", reason="", kind="passed") for task in meant if task.id not in chosen]
     return Plan(day=today, items=[*items, *question(home, book), *passed])
 
 
@@ -156,6 +162,8 @@ def _joining(home: Home, plan: Plan, decided: Sequence[Decision], book: Ledger) 
     if is_rest:
         return
     left_out = {book.with_id(item.task) for item in plan.items if item.kind in ("removed", "passed")}
+    for step, goal in _first_steps(book, day).items():
+        yield from [(step, home.say("reason_first_step", goal=short_name(goal)))] * (step not in left_out)
     for task in (*book.live, *book.closed_on(day)):
         was_for_it = _is_for(task, day) or any(done.day == day == done.turn for done in task.rounds)
         if was_for_it and task not in left_out and not (task.habit or task.goal or book.is_shelved(task)):
@@ -206,4 +214,6 @@ def _as_it_stands(home: Home, plan: Plan) -> DayPlan:
         for task, entry in entries.items()
         if entry.status != "open" or not (task in held or book.is_shelved(task) or _is_set_aside(entry, decided, day))
     ]
-    return DayPlan(day, shown, suggestions, asked, is_rest)
+    passed = filter(None, (book.with_id(item.task) for item in plan.items if item.kind == "passed" and not is_rest))
+    beyond = [t for t in passed if t.status in LIVE and _is_for(t, day) and not (t in entries or t in held or t.habit)]
+    return DayPlan(day, shown, suggestions, asked, is_rest, [task for task in beyond if not book.is_shelved(task)])

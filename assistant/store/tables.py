@@ -173,7 +173,7 @@ class Proposal(SQLModel, table=True):
     """A change to a task that a summary read in the user's prose. It changes nothing until it is accepted."""
 
     id: int = _row_id()
-    # "done", "dropped", "moved", "count" or "todo".
+    # "done", "dropped", "moved", "count", "todo", or "same" for a ticked line that is the task in other words.
     action: str
     task: str = ""
     # The task's text at the time, or that of the new one.

@@ -25,6 +25,15 @@ WITHIN_ACTIVE_DAYS = 7
 MOST_OFFERED, MOST_TOKENS = 25, 400
 MOST_A_DAY = 8
 MOST_COMPARED = 200
+# Several of these can be true of one task at once.
+_MANY = ("count", "same")
+
+
+def _moves_deadline(proposal: Proposal, task: Task | None) -> bool:
+    """A goal has no other day, and nobody plans work for after its deadline."""
+    if proposal.action != "moved" or not task or not proposal.until or task.recurs:
+        return False
+    return task.goal or proposal.until > (task.now.due or date.max)
 
 
 @dataclass(frozen=True)
@@ -43,7 +52,9 @@ class Waiting:
 
     def question(self, home: Home) -> str:
         proposal = self.proposal
-        return home.say(f"propose_{proposal.action}", text=clip(self.text, 60), date=proposal.until, n=proposal.gain)
+        name = "due" if _moves_deadline(proposal, self.task) else proposal.action
+        name += "_on" * (name == "todo" and proposal.until is not None)
+        return home.say(f"propose_{name}", text=clip(self.text, 60), date=proposal.until, n=proposal.gain)
 
     def as_json(self, home: Home) -> dict[str, object]:
         proposal = self.proposal
@@ -71,14 +82,24 @@ def offered_tasks(home: Home, day: date, text: str) -> list[str] | None:
     terms = content_terms(text)
     known = (t for t in book.tasks if t.status not in CLOSED and not t.habit and t.first_day <= day)
     shared = {task: len(terms & content_terms(task.text)) for task in known}
-    in_hand = (t for t in shared if shared[t] or t.target or not (t.status == "dormant" or t.now.backlog or t.stated))
+    in_hand = (t for t in shared if shared[t] or t.goal or t.target or not (t.status == "dormant" or t.now.backlog))
     ranked = sorted(in_hand, key=lambda task: (shared[task], bool(task.target), task.last_seen), reverse=True)
     lines = (f"{t.id} {clip(t.text, 30)}" + f" ({t.count}/{t.target})" * bool(t.target) for t in ranked[:MOST_OFFERED])
     return within(lines, MOST_TOKENS, tokens)
 
 
-def _still_matters(book: Ledger, proposal: Proposal, task: Task | None, today: date) -> bool:
+def _task_of_line(home: Home, proposal: Proposal) -> Task | None:
+    """The finished task that the cited line stands for, if it is one and only one."""
+    line = places(home.db, [proposal.source])
+    found = [t for t in ledger(home).closed_on(proposal.day) if t.status == "done" and set(line) & set(t.places)]
+    return found[0] if len(found) == 1 else None
+
+
+def _still_matters(home: Home, proposal: Proposal, task: Task | None) -> bool:
     """Not once the user has done the same thing, or has said otherwise, in some other way."""
+    book, today = ledger(home), home.today()
+    if proposal.action == "same":
+        return task is not None and task.status != "dropped" and _task_of_line(home, proposal) not in (None, task)
     if proposal.action == "todo":
         known = book.with_text(split_deadline(proposal.text, proposal.day)[0]) or book.with_text(proposal.text)
         return not known or (known.status in CLOSED and known.now.day < proposal.day)
@@ -89,21 +110,25 @@ def _still_matters(book: Ledger, proposal: Proposal, task: Task | None, today: d
     if task.decided and task.decided > proposal.day:
         return False
     if proposal.action == "moved":
-        return proposal.until is not None and today <= proposal.until != task.now.planned
+        present = task.now.due if task.goal else task.now.planned
+        return proposal.until is not None and today <= proposal.until != present
     return not (task.recurs and is_finished(task, proposal.day, None))
 
 
 def waiting(home: Home) -> list[Waiting]:
-    book, today = ledger(home), home.today()
+    book = ledger(home)
     found = (Waiting(p, book.find(p.task, p.text) if p.task else None) for p in book.proposals)
-    standing = [one for one in found if _still_matters(book, one.proposal, one.task, today)]
+    standing = [one for one in found if _still_matters(home, one.proposal, one.task)]
     # Of two that say how one task stands, the later is the user's last word.
-    return list({one.task if one.task and one.proposal.action != "count" else one.id: one for one in standing}.values())
+    return list(
+        {one.task if one.task and one.proposal.action not in _MANY else one.id: one for one in standing}.values()
+    )
 
 
 def held_back(home: Home) -> set[Task]:
     """The tasks that are said to be over, which stay off the plan until the user answers."""
-    return {one.task for one in waiting(home) if one.task and one.proposal.action in CLOSED and not one.task.recurs}
+    over = (one.task for one in waiting(home) if one.proposal.action in (*CLOSED, "same"))
+    return {task for task in over if task and not task.recurs}
 
 
 def _is_repeat(new: Proposal, old: Proposal) -> bool:
@@ -127,9 +152,7 @@ def _is_news(home: Home, book: Ledger, proposal: Proposal, task: Task | None) ->
         recent = (t for t in book.tasks[-MOST_COMPARED:] if t.status not in CLOSED or t.now.day >= proposal.day)
         if any(likeness(proposal.text, t.text, worded=True) for t in recent):
             return False
-    return _still_matters(book, proposal, task, home.today()) and (
-        proposal.action != "count" or bool(task and task.target)
-    )
+    return _still_matters(home, proposal, task) and (proposal.action != "count" or bool(task and task.target))
 
 
 def save(home: Home, day: date, found: Iterable[Proposal]) -> None:
@@ -156,12 +179,19 @@ def accept(home: Home, one: Waiting) -> Decision:
     """It counts for the day of the user's sentence."""
     proposal = one.proposal
     with home.db.write():
-        if one.task:
+        if one.task and proposal.action == "same" and (line := _task_of_line(home, proposal)):
+            merged = {"merged_task": line.id, "merged_text": line.text}
+            decision = decisions.decide(home, "merge", one.task, day=proposal.day, **merged)
+        elif one.task and _moves_deadline(proposal, one.task):
+            days = {"due": proposal.until, "until": None if one.task.goal else proposal.until}
+            decision = decisions.decide(home, "edit", one.task, day=proposal.day, source=proposal.source, **days)
+        elif one.task:
             action = {"done": "done", "dropped": "drop", "moved": "defer", "count": "count"}[proposal.action]
             fields = {"until": proposal.until, "gain": proposal.gain, "source": proposal.source}
             decision = decisions.decide(home, action, one.task, day=proposal.day, **fields)
         else:
             title, due = split_deadline(proposal.text, proposal.day)
-            decision = decisions.add(home, title, due=due, source=proposal.source)
+            until = max(proposal.until, home.today()) if proposal.until and not due else None
+            decision = decisions.add(home, title, due=due, until=until, source=proposal.source)
         stored.answer(home.db, proposal.id, decision=decision.id)
     return decision

@@ -149,7 +149,7 @@ class Register:
         task.diary_days = sorted(task.diary_days + other.diary_days)
         if other.status == "done" and task.habit:
             task.ticks.add(other.done_day or day)
-        elif other.status == "done" and task.status != "done":
+        elif other.status == "done" and task.status != "done" and not task.recurs:
             self.close(task, other.done_day or day, "done", other.now.place)
         elif other.status in LIVE and task.status not in CLOSED:
             due, planned = task.now.due or other.now.due, task.now.planned or other.now.planned

@@ -38,6 +38,7 @@ class Replay:
         # Ahead of the notes, so that the same evening's note can close it in other words.
         for one in decided:
             self._add(day, one)
+            self._take_up_again(day, one.decision)
         self._mentions.play(day, sighted, {one.decision.task for one in decided if one.decision.action == "done"})
         for seen in sighted:
             for decision, place in self._waiting.pop(seen.mention.key, ()):
@@ -61,6 +62,12 @@ class Replay:
         decision, place = decided
         if decision.action == "add" and not self.register.same_work(decision.text, decision.parent_task):
             self._create(day, decision, place)
+
+    def _take_up_again(self, day: date, decision: Decision) -> None:
+        """Or that evening's line about it would be taken for new work."""
+        task = self.register.find(decision.task, decision.text) if decision.action == "reopen" else None
+        if task and task.status == "dropped" and not (task.habit or task.recurs or _is_overtaken(task, decision)):
+            self.register.step(task, day, status="open")
 
     def _create(self, day: date, decision: Decision, place: Place | None) -> Task:
         first = Step(day, "open", decision.text, place, decision.due, decision.until)
@@ -118,6 +125,8 @@ class Replay:
         elif action == "merge":
             other = register.find(decision.merged_task, decision.merged_text)
             if other and other is not task:
+                if task.recurs and other.done_day and not other.recurs:
+                    rounds.finish(register, task, other.done_day, None, other.now.place)
                 register.merge(day, task, other)
 
     def _set_fields(self, task: Task, decision: Decision) -> None:
