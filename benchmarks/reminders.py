@@ -128,6 +128,8 @@ def kills(count: int) -> None:
         for bot in (telegram, feishu):
             sent = [(one.text, one.time) for one in bot.sent if one.buttons]
             report(f"{count} kills, {bot.name}", wanted, sent)
+            prompt = arrivals(wanted, [(text, moment) for text, moment in sent if text.startswith("Reminder")])
+            figure("  of those, not in a message marked late", sum(len(copies) - 1 for copies in prompt.values()))
             slowest = max(copies[0] for copies in arrivals(punctual, sent).values())
             figure("  lateness of 10 added while it runs, worst", slowest, "s", most=5)
 
