@@ -20,7 +20,8 @@ def test_the_demo_ends_yesterday_and_keeps_a_home_of_its_own(world, steward, tmp
         result = steward("demo", tmp_path / "demo", "--language", language)
         assert (result.code, result.out.count(heading)) == (0, 2)
     assert f"--home {tmp_path / 'demo/home'} chat" in result.out
-    assert {"zh": "完成 7/9 · 3月15日到期 · 目前每周 3.5 个", "en": "7 of 10 done · due Mar 19 · pace"}[language] in result.out
+    forecasts = {"zh": "完成 7/9 · 3月15日到期 · 目前每周 3.5 个", "en": "7 of 10 done · due Mar 19 · pace"}
+    assert forecasts[language] in result.out
     assert "xychart-beta" in (tmp_path / "demo/vault/Steward/Goals.md").read_text("utf-8")
     assert len(list(tmp_path.glob("demo/vault/Steward/Daily/*.md"))) >= 12
     assert list(tmp_path.glob("demo/vault/Steward/Daily/2026-03-10 summary.md"))
