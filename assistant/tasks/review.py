@@ -8,6 +8,7 @@ from assistant.home import Home
 from assistant.periods import DAY, Period
 from assistant.store import plans
 from assistant.tasks.ledger import Ledger, ledger
+from assistant.tasks.proposals import held_back
 from assistant.tasks.task import CLOSED, LIVE, Step, Task
 
 STUCK_DEFERRALS, STUCK_DAYS = 3, 7
@@ -135,7 +136,8 @@ def review(home: Home, period: Period, until: date) -> Review:
     meant += (entry for entry in found.done if entry.task.recurs and entry.task in planned)
     if _can_be_counted(found, meant, period):
         found.planned, found.planned_done = len(meant), sum(entry.step.status == "done" for entry in meant)
-    found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)}
+    # What the diary calls finished waits for a tick, not for work.
+    found.stuck = {entry.task for entry in found.open if is_stuck(book, entry.task, end)} - held_back(home)
     found.open.sort(key=lambda entry: (entry.task not in found.stuck, entry.step.day < start, -entry.age))
     found.done.sort(key=lambda entry: entry.closed or end)
     return found
