@@ -133,10 +133,13 @@ class Home:
         """A lock between processes and threads, which dies with its holder."""
         return FileLock(self.db.path.parent / "locks" / f"{name}.lock")
 
-    def daemon_is_running(self) -> bool:
-        with suppress(Timeout), self.lock("daemon").acquire(blocking=False):
+    def is_locked(self, name: str) -> bool:
+        with suppress(Timeout), self.lock(name).acquire(blocking=False):
             return False
         return True
+
+    def daemon_is_running(self) -> bool:
+        return self.is_locked("daemon")
 
     def report(self, about: str, text: str | None) -> None:
         state.report(self.db, about, text)

@@ -28,11 +28,13 @@ from assistant.store import outbox
 from assistant.store.tables import Account
 from benchmarks.idle import cpu_seconds, megabytes
 from benchmarks.measure import figure, percentile
+from benchmarks.synthetic import write_vault
 from tests.platforms import FeishuServer, TelegramServer, until
 
 MONTH = timedelta(days=30)
 FAILING = 0.2
 IDLE_SECONDS = 30
+BUSY_NOTES = 10_000
 Bot = TelegramServer | FeishuServer
 
 
@@ -134,6 +136,20 @@ def kills(count: int) -> None:
             figure("  lateness of 10 added while it runs, worst", slowest, "s", most=5)
 
 
+def during_a_run() -> None:
+    """While the daemon reads a large vault for the first time, and summarises it."""
+    with closing(TelegramServer()) as telegram, new_home(telegram) as home:
+        staged = home.vault.with_name("staged")
+        write_vault(staged, BUSY_NOTES, home.today(), marked_up=False)
+        wanted = add(home, [home.now() + timedelta(seconds=10 + 3 * n) for n in range(10)])
+        staged.rename(home.vault / "notes")
+        with daemon(home):
+            time.sleep(max(wanted.values()) - time.time())
+            until(lambda: not outbox.due(home.db, home.now() + MONTH))
+        late = report(f"During a first run on {BUSY_NOTES:,} notes", wanted, [(s.text, s.time) for s in telegram.sent])
+        figure("  lateness, worst", max(late), "s", most=5)
+
+
 def idle(*bots: Bot) -> None:
     """After it has sent a reminder and taken in a message from each platform."""
     with new_home(*bots) as home, daemon(home) as pid:
@@ -151,6 +167,7 @@ def idle(*bots: Bot) -> None:
 def main(count: int = 1000, killed: int = 20) -> None:
     month(count)
     kills(killed)
+    during_a_run()
     idle()
     with closing(TelegramServer()) as telegram, closing(FeishuServer()) as feishu:
         idle(telegram, feishu)

@@ -1,6 +1,7 @@
 """Reminders, from the words that set them to the carrier. The clock is the test's."""
 
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,7 +14,9 @@ from assistant.memory.forget import preview
 from assistant.phone.courier import Courier
 from assistant.planning import undelivered
 from assistant.planning.plan import plan_for_today
+from assistant.store import notes
 from assistant.store.tables import Outgoing
+from assistant.sync import scan
 from assistant.vault.task_lines import read_task
 from tests.server import call, calling
 from tests.talk import history
@@ -245,3 +248,20 @@ def test_a_model_with_no_tools_sets_one_by_a_line(world, server):
     server.will("chat", "Will do.\n@steward remind Call the bank | tomorrow 9am")
     world.say("Remind me to call the bank tomorrow at 9")
     assert states(world) == [("12T09:00", "waiting")]
+
+
+def test_a_long_scan_lets_a_reminder_through(world, receiver, monkeypatch):
+    remind(world, "call the bank in 5 minutes")
+    for n in range(2 * scan.NOTES_BETWEEN_LOOKS):
+        world.write(f"Note {n}.md", f"Thought {n}.\n")
+    world.later(minutes=5)
+    courier, read_by_then = Courier(world.home), []
+
+    def send_meanwhile(seconds):
+        read_by_then.append(len(notes.all_notes(world.home.db)))
+        courier.step()
+        courier.wait()
+
+    monkeypatch.setattr(scan, "time", SimpleNamespace(monotonic=lambda: 0, sleep=send_meanwhile))
+    scan.scan(world.home)
+    assert len(receiver.got) == len(read_by_then) == 1 and read_by_then[0] < len(notes.all_notes(world.home.db))

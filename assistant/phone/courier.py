@@ -49,13 +49,15 @@ class Courier:
     def step(self) -> None:
         """Begin to send what is due."""
         home = self.home
-        schedule(home, only_reminders=True)
+        # A scan changes the tasks faster than they can be replayed, and is itself a look at the vault.
+        if not (is_scanning := home.is_locked("scan")):
+            schedule(home, only_reminders=True)
         if not (rows := outbox.due(home.db, home.now())):
             return
         ways = self._find_carriers(home)
         if not any(_is_over(row, ways, home.now()) or self._idle_for(row, ways) for row in rows):
             return
-        if any(row.kind != "reply" for row in rows):
+        if not is_scanning and any(row.kind != "reply" for row in rows):
             self._start("look", self._look)
             self._threads["look"].join(LOOK_SECONDS)
         home.reload()

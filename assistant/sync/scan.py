@@ -3,14 +3,16 @@
 `changed_notes` says which files differ, `timing` when they changed, `intake` stores each, and `dating` dates its lines.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory.erasing import drop_unsourced
-from assistant.store import digests, excluded, notes, state
+from assistant.store import digests, excluded, notes, outbox, state
 from assistant.store.excluded import ExcludedNote
 from assistant.store.notes import Note
 from assistant.sync import clock, exclusions, missing, upgrade
@@ -25,6 +27,8 @@ from assistant.vault.survey import Survey, survey
 Progress = Callable[[str, int, int], None]
 # A second or two each, so that a chat can store its message during a long scan.
 NOTES_A_TRANSACTION = 1000
+NOTES_BETWEEN_LOOKS = 50
+GIVES_WAY_FOR = timedelta(seconds=10)
 
 
 def quietly(what: str, done: int, total: int) -> None:
@@ -102,12 +106,25 @@ def _take_in(home: Home, intake: Intake, touched: dict[str, Note | None], progre
     undated = (path for path in paths if path not in intake.found.days.dated)
     intake.timing.find_bulk_days(undated, partial(intake.brings_new_text, home.db))
     with read_ahead(home.vault, intake.found.reading, [path for path in paths if not touched[path]]) as read:
-        for start in range(0, len(paths), NOTES_A_TRANSACTION):
+        done = 0
+        while done < len(paths):
             with home.db.write():
                 changed = False
-                for done, path in enumerate(paths[start : start + NOTES_A_TRANSACTION], start):
+                for path in paths[done : done + NOTES_A_TRANSACTION]:
                     progress(say("progress_notes"), done, len(paths))
                     changed |= intake.take(home.db, path, touched[path], read)
+                    done += 1
+                    if done % NOTES_BETWEEN_LOOKS == 0 and _holds_up_a_message(home):
+                        break
                 if changed:
                     digests.notes_edited(home.db, {day for day in intake.days_edited if day < home.today()})
                     state.touch(home.db, "tasks", "facts", "record")
+            until = time.monotonic() + GIVES_WAY_FOR.total_seconds()
+            while done < len(paths) and time.monotonic() < until and _holds_up_a_message(home):
+                time.sleep(0.1)
+
+
+def _holds_up_a_message(home: Home) -> bool:
+    """Sending a reminder needs the database too, and SQLite lets a busy writer starve a waiting one."""
+    now = home.now()
+    return any(not row.tries and now - row.at < GIVES_WAY_FOR for row in outbox.due(home.db, now))
