@@ -166,6 +166,10 @@ class Plan(Section):
     )
 
 
+class Review(Section):
+    per_day: int = Field(default=5, ge=0, le=1000, description="The most cards to review in a day. 0 turns cards off.")
+
+
 class Serve(Section):
     token: str = Field(default="", repr=False, description="The key that clients must send. Empty: made on first use.")
     origins: list[str] = Field(default=[], description="Browser origins that may call the server.")
@@ -189,6 +193,7 @@ class Settings(BaseSettings):
     memory: Memory = Memory()
     style: Style = Style()
     plan: Plan = Plan()
+    review: Review = Review()
     serve: Serve = Serve()
 
     @classmethod

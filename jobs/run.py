@@ -20,7 +20,7 @@ from assistant.text.fingerprint import fingerprint
 from assistant.text.language import say
 from assistant.vault.files import list_notes
 
-from . import daily, monthly, plan, tidy, weekly
+from . import daily, monthly, plan, projects, tidy, weekly
 from .scope import KEPT_IN_MEMORY, find_scope, pages_until
 from .separate_process import run_separately
 from .work import Lookout, Outcome, StartOver, Work
@@ -115,10 +115,12 @@ def _build_once(home: Home, model: Model | None, options: Options, record: str, 
     scope = find_scope(summaries, has_model, options.since, recent_only=options.recent_only)
     work = Work(summaries, scope, model, options)
     work.scope.save(home, record)
+    projects.allow_again_if_emptied(home)
     _summarise(work, progress)
     work.publish_replaced()
     plan.build(work)
     if options.write:
+        projects.build(work)
         tidy.build(work)
 
     outcome = work.outcome

@@ -4,6 +4,7 @@ from datetime import date
 
 from assistant.pages import folder
 from assistant.pages.chats import chat_draft
+from assistant.pages.projects import FOLDER
 from assistant.periods import Period
 from assistant.store import chats, digests, facts, notes, pages, state
 
@@ -29,7 +30,7 @@ def _write_chat_pages(work: Work) -> list[str]:
 
 
 def _retire_pages(work: Work, wanted: set[str]) -> None:
-    for name in pages.names(work.home.db):
+    for name in (name for name in pages.names(work.home.db) if not name.startswith(FOLDER)):
         unwanted = "/" in name and name not in wanted and _is_ours_to_tidy(work, _period_of(name, work.scope.until))
         if unwanted and folder.retire(work.home, name):
             work.outcome.written.append(name)

@@ -15,6 +15,7 @@ from assistant.model.failures import ModelFailure, over_cap
 from assistant.pages import folder
 from assistant.pages.summary import SummaryPage
 from assistant.periods import Period
+from assistant.review import deck, making
 from assistant.store import changes, digests, state, usage
 from assistant.store.database import Database
 from assistant.store.tables import EXTRACTIVE
@@ -173,7 +174,9 @@ class Work:
         known = facts.reminders(home, text) if is_day else None
         tasks = proposals.offered_tasks(home, part.period.start, text) if is_day else None
         earlier = changes_of_mind.earlier_views(self.summaries, part.period, items) if part.name == "week" else ()
-        return Condenser(home, self.model, part.name, MOST_POINTS[part.name], known, earlier, tasks).condense(items)
+        cards = deck.room_for(home, part.period.start) if is_day else 0
+        condenser = Condenser(home, self.model, part.name, MOST_POINTS[part.name], known, earlier, tasks, cards)
+        return condenser.condense(items)
 
     def _succeeded(self, part: Part, found: Condensed) -> None:
         assert self.model
@@ -188,6 +191,7 @@ class Work:
             part.stored.asked, part.stored.attempts, part.stored.inputs = self.home.now(), 0, part.inputs
             facts.save(self.home.db, found.facts)
             proposals.save(self.home, part.period.start, found.proposals)
+            making.save(self.home, part.period.start, found.cards)
             state.report(self.home.db, _about(part), None)
         self._outages = 0
         self.outcome.summarised += 1

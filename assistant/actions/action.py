@@ -30,6 +30,10 @@ class Result:
     # The id of the task that was changed, and what undoing the change must take away.
     task: str = ""
     made: Sequence[Made] = ()
+    # If `text` says more than what was changed.
+    receipt: str = ""
+    # Whether a model must hear of a change, since it has something to go on with.
+    needs_model: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from assistant.actions.action import Result, action
+from assistant.actions.projects import project_text
 from assistant.actions.request import Request
 from assistant.digest.summaries import Summaries
 from assistant.errors import StewardError, UsageError
@@ -58,8 +59,12 @@ def search(
 
 def _whole(home: Home, name: str) -> tuple[str, str]:
     """What a name leads to, and its text. A note goes before the summary of the same day."""
-    if note := open_note(home, name):
-        return note
+    note, project = open_note(home, name), project_text(home, name)
+    if note and project:
+        # A project is often named for the note that it links to.
+        return note[0], "\n\n".join([note[1], *project])
+    if found := note or project:
+        return found
     with suppress(UsageError):
         page = re.search(r"([\dW-]+) summary", name[-40:])
         period = Period.parse(page[1] if page else name, home.today())
@@ -77,7 +82,7 @@ def read(
     name: Annotated[str, Field(description="A note's name, alias or path, with an optional #heading; or a period.")],
     part: Annotated[int, Field(ge=1, description="Of a long text.")] = 1,
 ) -> Result:
-    """Read a note (name or name#heading) or a summary (2026-03-31, 2026-W14, 2026-03)."""
+    """Read a note (name or name#heading), project or summary (2026-03-31, 2026-W14, 2026-03)."""
     found, text = _whole(request.home, name)
     size = min(LONGEST_PART_TOKENS, request.home.settings.memory.context_tokens // 5)
     lines = (piece for line in text.split("\n") for piece in pieces(line, size - 1) or [""])

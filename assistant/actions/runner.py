@@ -63,7 +63,8 @@ def _outcome(request: Request, call: Call) -> Result | StewardError:
         with request.home.db.write():
             result = call.action(request, call.arguments)
             if result.made:
-                _keep(request, Receipt(batch=request.batch, text=result.text, task=result.task, made=list(result.made)))
+                text = result.receipt or result.text
+                _keep(request, Receipt(batch=request.batch, text=text, task=result.task, made=list(result.made)))
         return result
     except TryLater:
         raise  # That is no fault of the call's.

@@ -1,11 +1,13 @@
 """Every action, in the order in which they stand in their files."""
 
 from assistant.actions import (
+    cards,
     draft,
     facts,
     goals,
     limits,
     plan,
+    projects,
     proposals,
     reading,
     saved_notes,
@@ -29,6 +31,8 @@ _SUBJECTS = (
     plan,
     goals,
     draft,
+    projects,
+    cards,
     usage,
 )
 ACTIONS = [value for subject in _SUBJECTS for value in vars(subject).values() if isinstance(value, Action)]

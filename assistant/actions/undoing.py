@@ -8,7 +8,7 @@ from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.pages import saved_notes
 from assistant.planning import limits
-from assistant.store import decisions, facts, proposals, receipts, topics
+from assistant.store import cards, decisions, facts, proposals, receipts, topics
 from assistant.store.tables import Made, NoteToWrite, Receipt
 from assistant.tasks.decisions import describe
 from assistant.text.language import say
@@ -24,6 +24,12 @@ def _take_away(home: Home, made: Made) -> bool:
         proposals.answer(home.db, int(made.key))
     elif made.kind == "limits":
         limits.save(home, made.detail)
+    elif made.kind == "card":
+        cards.erase(home.db, lambda card: card.id == int(made.key))
+    elif made.kind == "grade":
+        cards.remove_grade(home.db, int(made.key))
+    elif made.kind == "drop":
+        cards.set_dropped(home.db, int(made.key), dropped=False)
     elif made.kind == "topic":
         topics.rejoin(home.db, int(made.key), int(made.detail))
     elif home.db.get(NoteToWrite, made.key) or saved_notes.is_unedited(home, made.key, made.detail):

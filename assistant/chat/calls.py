@@ -71,7 +71,7 @@ class Calls:
             outcome = next(outcomes) if isinstance(one, Call) else one
             is_read = call.name in TOOLS and not TOOLS[call.name].writes
             answered.results.append(_for_model(outcome))
-            answered.needs_model |= is_read or not isinstance(outcome, Result)
+            answered.needs_model |= is_read or not isinstance(outcome, Result) or outcome.needs_model
             if isinstance(outcome, Result) and not is_read:
                 self._changed.add(_subject(call))
                 told.append(outcome.text)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from assistant import __version__
-from assistant.cli import data, doors, jobs, planning, reading, setup, tasks
+from assistant.cli import data, doors, jobs, looking_back, planning, reading, setup, tasks
 from assistant.cli.first_language import first_language
 from assistant.cli.help import App, explained
 from assistant.cli.shared import HOME_VARIABLE, tell
@@ -32,13 +32,14 @@ def steward(
 
 for command in (
     *(setup.demo, setup.init, jobs.run, jobs.daemon, doors.chat, doors.ask, tasks.plan),
-    *(planning.goals, planning.rest, planning.draft),
+    *(planning.goals, planning.rest, planning.draft, looking_back.projects),
     *(reading.show, reading.search, reading.facts, reading.context, reading.status, reading.usage),
     *(data.remember, data.undo, data.forget, data.import_, data.export, data.backup, doors.serve, doors.mcp),
 ):
     app.command(command.__name__.rstrip("_"))(command)
 app.add_typer(tasks.app, name="tasks")
 app.add_typer(planning.proposals_app, name="proposals")
+app.add_typer(looking_back.review_app, name="review")
 
 
 def _take_home(arguments: list[str]) -> list[str]:

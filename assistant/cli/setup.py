@@ -49,6 +49,7 @@ def demo(
 ) -> None:
     from platformdirs import user_cache_path
 
+    from assistant.cli.demo_looking_back import looking_back
     from assistant.cli.new_home import language_here, set_up_demo
     from assistant.cli.shared import show_markdown
     from assistant.job_bridge import jobs
@@ -66,6 +67,9 @@ def demo(
     yesterday = home.today() - DAY
     for period in (Period.day(yesterday), Period.week(yesterday)):
         show_markdown(summary_text(home, period))
+        show("")
+    for text in looking_back(home):
+        show_markdown(text)
         show("")
     show(say("demo_open", vault=home.vault))
     show(say("demo_chat", config=home.config))

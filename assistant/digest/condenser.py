@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from assistant.digest import proposing
-from assistant.digest.checks import FACT_KINDS, Checker, Claim, parse
+from assistant.digest.checks import FACT_KINDS, Checker, Claim, invents, parse
 from assistant.digest.extractive import EXCERPT, TASK_KINDS, extract, weight
 from assistant.digest.material import Item, from_points, only_of_tasks
 from assistant.home import Home
@@ -20,6 +21,20 @@ ATTEMPTS = 2
 SPARE_POINTS = 3
 
 
+class Asked(NamedTuple):
+    """A question for a review card, and the lines that answer it."""
+
+    question: str
+    cited: list[Item]
+
+
+def _asked(question: str, cited: list[Item], items: Sequence[Item]) -> list[Asked]:
+    """It may take its subject from the cited lines' section, but no name or number from anywhere else."""
+    labels = {item.label for item in cited}
+    section = " ".join([*labels, *(item.text for item in items if item.label in labels)])
+    return [] if invents(question, section) else [Asked(question, cited)]
+
+
 @dataclass
 class Condensed:
     points: list[Point] = field(default_factory=list)
@@ -27,6 +42,7 @@ class Condensed:
     # The pairs of lines that the model takes for a change of mind.
     changes: list[tuple[Item, Item]] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
+    cards: list[Asked] = field(default_factory=list)
 
 
 def numbered(home: Home, items: Sequence[Item]) -> str:
@@ -55,6 +71,8 @@ class Condenser:
     earlier: Sequence[Item] = ()
     # Each with its id first. None when no proposals are wanted.
     open_tasks: Sequence[str] | None = None
+    # How many review cards there is room for.
+    cards: int = 0
 
     def condense(self, items: Sequence[Item]) -> Condensed:
         """Raises ModelFailure, as "garbled" if nothing passed the checks."""
@@ -85,6 +103,7 @@ class Condenser:
             found.facts += condensed.facts
             found.changes += condensed.changes
             found.proposals += condensed.proposals
+            found.cards += condensed.cards
         points = [point for point in found.points if point.kind != "overview"] or found.points
         if sum(tokens(point.text) for point in points) * 3 > sum(tokens(item.text) for item in items) * 2:
             # It does not shrink, so another round would only cost more.
@@ -97,6 +116,7 @@ class Condenser:
         values: dict[str, object] = {"purpose": self.purpose, "most": self.most, "known_facts": known}
         # Only the user's own lines propose, and not the points that a long day's parts are merged from.
         values["open_tasks"] = self.open_tasks if known is not None else None
+        values["cards"] = self.cards if known is not None else 0
         heading = self.home.say("earlier_views")
         earlier = [replace(item, label=heading, text=f"{item.day} {item.text}") for item in self.earlier]
         messages = self.home.prompts.ask("condense", numbered(self.home, [*items, *earlier]), **values)
@@ -111,7 +131,8 @@ class Condenser:
             found = self._checked(list(parse(reply)), items, wants_facts=known is not None)
             # When all its wording is in doubt for the second time, the sentences that it chose still stand.
             passed = [point for point in found.points if point.kind != EXCERPT or attempt == ATTEMPTS]
-            if passed or found.facts or found.changes or found.proposals or reply.strip("。. ").lower() == "none":
+            extras = found.facts or found.changes or found.proposals or found.cards
+            if passed or extras or reply.strip("。. ").lower() == "none":
                 return replace(found, points=self._trimmed(self._filled(found.points, items)))
             why = ModelFailure("garbled", say("model_failed_checks", model=self.model.name))
         raise why
@@ -124,6 +145,9 @@ class Condenser:
                 found.facts += filter(None, [checker.fact(claim)] if wants_facts else [])
             elif claim.kind in proposing.KINDS and self.open_tasks is not None and wants_facts:
                 found.proposals += filter(None, [proposing.proposal(claim, items, self.open_tasks, self.home.today())])
+            elif claim.kind == "card":
+                answer = [items[n] for n in sorted(cited) if n < len(items)]
+                found.cards += _asked(claim.text, answer, items) if self.cards and wants_facts else []
             elif claim.kind == "change" and self.purpose == "week":
                 found.changes += [(shown[cited[0]], shown[cited[1]])] if len(cited) == len(claim.cited) == 2 else []
             elif not cited or min(cited) < len(items):

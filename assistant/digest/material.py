@@ -46,7 +46,7 @@ class Item:
     note: str = ""
 
 
-def _split(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     return [piece for sentence in sentences(text) for piece in pieces(sentence, LONGEST_LINE_TOKENS)]
 
 
@@ -55,7 +55,7 @@ def note_name(path: str) -> str:
 
 
 def _from_diary(line: Line, label: str, day: date) -> Iterator[Item]:
-    for n, text in enumerate(_split(line.text)):
+    for n, text in enumerate(split(line.text)):
         # A sentence that only makes a plan is a task, and reaches the page from the ledger.
         kind = "intention" if (meant := intention(text)) and meant.is_all else ""
         yield Item(text, (f"{line.source}~{n}",), day, label=label, kind=kind, quote=text, under=line.under)
@@ -74,7 +74,7 @@ def from_lines(lines: Iterable[tuple[Line, str]], day: date) -> list[Item]:
         if line.kind == "diary":
             items += _from_diary(line, label, day)
         elif line.kind == "text":
-            parts = enumerate(_split(line.text))
+            parts = enumerate(split(line.text))
             items += [Item(text, (f"{line.source}~{n}",), day, label=label, quote=text, note=name) for n, text in parts]
         elif line.kind != "habit":
             items += [
@@ -99,7 +99,7 @@ def from_message(message: Message) -> list[Item]:
         parts = []
         for is_pasted, rows in groupby(enumerate(lines), lambda row: row[0] in pasted or row[1].startswith(">")):
             block = [plain(line) for _, line in rows]
-            own = [("user", sentence) for sentence in _split("\n".join(block))] if not is_pasted else []
+            own = [("user", sentence) for sentence in split("\n".join(block))] if not is_pasted else []
             parts += own or [("pasted", piece) for piece in pieces(" ".join(block).strip(), LONGEST_LINE_TOKENS)]
     return [
         Item(part, (f"{source}~{n}",), message.day, voice, quote=part if voice == "user" else "")

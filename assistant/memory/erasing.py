@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from assistant.store import changes, digests, facts, notes, plans, proposals, receipts, state, typed_boxes
+from assistant.store import cards, changes, digests, facts, notes, plans, proposals, receipts, state, typed_boxes
 from assistant.store.database import Database
 from assistant.store.notes import Line, Note
 from assistant.store.sources import row_of
@@ -12,9 +12,10 @@ from assistant.text.terms import squeeze
 
 
 def drop_unsourced(db: Database) -> None:
-    """Facts and changes of mind go with the lines and the messages that they rest on."""
+    """Facts, cards and changes of mind go with the lines and the messages that they rest on."""
     facts.drop_unsourced(db)
     changes.drop_unsourced(db)
+    cards.drop_unsourced(db)
     # An answered one is kept without its words, so that it is not proposed again.
     proposals.drop_unsourced(db)
 
@@ -36,6 +37,7 @@ def erase_traces(db: Database, note: Note, lines: Sequence[Line], *, keep_summar
     state.touch(db, "exclusions")
     sources = {line.source for line in lines}
     proposals.erase(db, lambda proposal: row_of(proposal.source) in sources)
+    cards.erase(db, lambda card: not sources.isdisjoint(map(row_of, card.sources)))
     # A model's suggestion may draw on any of the summaries that it was shown.
     plans.erase_items(db, lambda item: item.kind == "suggestion")
     for digest in digests.covering(db, {date.fromisoformat(line.day) for line in lines if line.own and line.day}):

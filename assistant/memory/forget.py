@@ -11,7 +11,9 @@ from assistant.home import Home
 from assistant.memory import facts
 from assistant.memory.erasing import drop_unsourced, erase_note
 from assistant.memory.facts import Known
-from assistant.store import backups, chats, digests, notes, plans, proposals, receipts, state, typed_boxes
+from assistant.review.deck import answer_of
+from assistant.store import backups, cards, chats, digests, notes, plans, proposals, receipts, state, typed_boxes
+from assistant.store.cards import Card
 from assistant.store.database import Database
 from assistant.store.notes import Note
 from assistant.store.sources import InNote, place_of, places, row_of
@@ -34,6 +36,7 @@ class Forgetting:
     titled: list[Conversation] = field(default_factory=list)
     # All the decisions about the tasks that go.
     decisions: list[Decision] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
     # Notes that are missing, of which the record still has the words.
     missing_notes: list[Note] = field(default_factory=list)
     # Whether a text holds the words. It finds nothing if the target is an id.
@@ -116,6 +119,7 @@ def _going(home: Home, db: Database, found: Forgetting) -> list[str]:
     lines = [say("going_fact", id=fact.id, text=fact.text(home)) for fact in found.facts]
     lines += [say("going_task", text=decision.text) for decision in found.decisions if decision.action == "add"]
     lines += [say("going_task_name", text=decision.new_text) for decision in found.decisions if decision.new_text]
+    lines += [say("going_card", id=card.name, text=clip(card.question, 40)) for card in found.cards]
     lines += [say("going_missing_note", path=note.path) for note in found.missing_notes]
     lines += [say("going_title", name=conversation.name, title=conversation.title) for conversation in found.titled]
     for message in found.messages[:MOST_SHOWN]:
@@ -165,6 +169,11 @@ def preview(home: Home, target: str) -> Forgetting:
         found.facts += [
             k for k in known if k not in found.facts and all(row_of(s.source) in rows for s in k.statements)
         ]
+        found.cards = [
+            card
+            for card in cards.every(home.db)
+            if rows & set(map(row_of, card.sources)) or found.holds(f"{card.question} {answer_of(home.db, card)}")
+        ]
         found.going, found.beyond_reach = _going(home, home.db, found), _beyond_reach(home, home.db, found, words)
     if not found.going:
         where = (
@@ -194,6 +203,7 @@ def erase(home: Home, found: Forgetting) -> None:
                 digests.erase(home.db, digest)
         _erase_tasks(home.db, found, set(map(chats.message_source, messages)))
         _erase_receipts(home, found)
+        cards.erase(home.db, lambda card: any(card.id == going.id for going in found.cards))
         for id, own in groupby(messages, lambda message: message.conversation_id):
             _erase_from(home.db, home.db.get_one(Conversation, id), list(own), today)
         drop_unsourced(home.db)

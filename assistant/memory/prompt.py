@@ -11,6 +11,7 @@ from assistant.memory import facts, topics
 from assistant.memory.background import past_periods
 from assistant.memory.fold import Turn, Window, window
 from assistant.memory.history import lead_ins
+from assistant.memory.quiz import card_asked
 from assistant.memory.recall import Hit, recall
 from assistant.memory.today import goal_lines, notes_today, proposal_lines, task_lists
 from assistant.model.messages import ChatMessage, Tool, prompt_tokens, tool_tokens
@@ -36,7 +37,7 @@ NEWEST_TURNS = 2
 SHORTEST_EXCERPT_TOKENS = 100
 _OLDER_PERIODS = ("last_week", "weekly_chat", "weekly_note", "three_days", "daily_chat", "daily_note")
 _EXTRAS = ("today_notes", "brain_passages", "topics", "question", "proposals", "related_facts", "goals", "other_tasks")
-_ESSENTIALS = ("attachment", "facts", "plan", "brain", "earlier_today")
+_ESSENTIALS = ("attachment", "card", "facts", "plan", "brain", "earlier_today")
 
 
 @dataclass
@@ -119,6 +120,7 @@ class _Builder:
             "proposals": proposal_lines(home),
             # Once a conversation is under way, the question has been put.
             "question": plan.question if not any(t[0].day == plan.day for t in self.turns) else "",
+            "card": card_asked(home) if self.has_tools else "",
             "today_notes": notes_today(home, min(self.budget // 16, 1000)),
             "brain_passages": as_text(known.search(self.text)),
             "related_facts": _fact_lines(home, facts.related(home, self.text, besides=profile)),

@@ -7,7 +7,7 @@ from assistant.digest import material
 from assistant.digest.summaries import Summaries
 from assistant.pages.page import Draft, Line, chat_heading, chat_page
 from assistant.periods import Period
-from assistant.store import chats, decisions, facts
+from assistant.store import cards, chats, decisions, facts
 from assistant.store.sources import place_of, row_of
 from assistant.text.escaping import escape
 from assistant.text.masking import mask
@@ -22,7 +22,7 @@ def chat_draft(summaries: Summaries, day: date, also_cited: Collection[str] = ()
     whole = home.settings.vault.transcripts
     cited = {source for point in summaries.part(Period.day(day), "chats").kept_points for source in point.sources}
     draft = Draft(chat_page(day), {"type": "steward-chat", "start": day})
-    cited |= {*also_cited, *facts.sources_on(home.db, day)}
+    cited |= {*also_cited, *facts.sources_on(home.db, day), *cards.sources_on(home.db, day)}
     cited |= {decision.source for decision in decisions.on_day(home.db, day)}
     rows = set(map(row_of, cited))
     for message in chats.on_day(home.db, day):

@@ -6,7 +6,7 @@ from assistant.digest.summaries import Summaries
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.memory import facts
-from assistant.pages import folder, goals, saved_notes, ticks
+from assistant.pages import folder, goals, review, saved_notes, ticks
 from assistant.pages.chats import chat_draft
 from assistant.pages.facts import facts_draft, read_corrections
 from assistant.pages.today import today_draft
@@ -26,6 +26,8 @@ def refresh(home: Home, *, write: bool = True) -> list[str]:
             written += [ticks.PAGE] * folder.write(home, today_draft(home, plan))
         if write and (ledger(home).goals or goals.PAGE in pages.names(home.db)) and folder.absorb(home, goals.PAGE):
             written += [goals.PAGE] * folder.write(home, goals.goals_draft(home))
+        if write and review.is_wanted(home) and folder.absorb(home, review.PAGE):
+            written += [review.PAGE] * folder.write(home, review.review_draft(home))
         wanted = facts.all_facts(home) or facts.PAGE in pages.names(home.db)
         if wanted and folder.absorb(home, facts.PAGE, read_corrections) and write:
             written += [facts.PAGE] * folder.write(home, facts_draft(home))

@@ -20,11 +20,15 @@ _UNSAFE = re.compile(r"""[\\/:*?"<>|#^\[\]%$`&~\s]+""")
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.I)
 
 
+def file_name(title: str) -> str:
+    """What is left of a title that is safe on every device and in a link, which may be nothing."""
+    name = _UNSAFE.sub(" ", mask(title).strip().removesuffix(".md")).strip(" .")[:LONGEST_TITLE].strip(" .")
+    return "" if _RESERVED_ON_WINDOWS.fullmatch(name) or not is_listed(f"{name}.md") else name
+
+
 def free_path(home: Home, title: str) -> str:
     """A title that is unsafe or taken is altered. Letter case does not tell files apart on every device."""
-    name = _UNSAFE.sub(" ", mask(title).strip().removesuffix(".md")).strip(" .")[:LONGEST_TITLE].strip(" .")
-    if not name or _RESERVED_ON_WINDOWS.fullmatch(name) or not is_listed(f"{name}.md"):
-        name = f"{home.say('untitled_note')} {home.today()}"
+    name = file_name(title) or f"{home.say('untitled_note')} {home.today()}"
     folder = saved_notes_folder(home.settings.vault)
     taken = {caseless(f"{folder}/{file.name}") for file in (home.vault / folder).glob("*")}
     for waiting in home.db.every(NoteToWrite):

@@ -16,6 +16,7 @@ from assistant.pages.changes import change_line, replaced_mark
 from assistant.pages.chart import chart
 from assistant.pages.goals import moved_in
 from assistant.pages.page import Draft, Line, links, wikilink
+from assistant.pages.review import reviewed_in
 from assistant.periods import DAY, Period
 from assistant.store.sources import InChat, InNote, Place, places
 from assistant.store.tables import EXTRACTIVE, Point
@@ -105,6 +106,8 @@ class SummaryPage:
         self.add_unfinished()
         if found.habits:
             page.paragraph(self.habits(), "habits")
+        if kind == "week" and (reviewed := reviewed_in(self.home, self.period)):
+            page.paragraph(reviewed, "reviewed")
         self.add_points()
         if kind != "day":
             so_far = [day for day in self.summaries.days(self.period) if day <= self.until]

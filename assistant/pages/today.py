@@ -8,6 +8,7 @@ from assistant.home import Home
 from assistant.pages import goals
 from assistant.pages.boxes import PROPOSAL, Written
 from assistant.pages.page import Draft, Line, links, wikilink
+from assistant.pages.review import review_link
 from assistant.pages.ticks import PAGE
 from assistant.planning.choose import short_name
 from assistant.planning.pace import Progress
@@ -114,7 +115,7 @@ def today_draft(home: Home, plan: DayPlan) -> Draft:
     draft.section(home.say("proposals"), [] if plan.is_rest else _proposal_lines(home, plan.day))
     draft.section(home.say("suggestions"), (line for entry in plan.suggestions for line in _lines(home, entry)))
     draft.lines += _upcoming_lines(home, plan.day)
-    if line := _goals_line(home):
+    if line := " · ".join(filter(None, [_goals_line(home), review_link(home)])):
         draft.paragraph(line, "goals")
     draft.paragraph(f"%% {home.say('today_help')} %%", "help")
     return draft

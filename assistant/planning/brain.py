@@ -9,7 +9,7 @@ from assistant.store import notes
 from assistant.tasks.task import LIVE
 from assistant.text.dates import number
 from assistant.text.language import cue
-from assistant.text.terms import content_terms
+from assistant.text.terms import content_terms, shares_phrase
 from assistant.text.tokens import tokens, within
 from assistant.vault.brain import BrainLine, read_brain
 
@@ -59,10 +59,7 @@ class Brain:
         """The goal that a task serves: they share a phrase, not one common word."""
         terms = content_terms(text)
         for goal, own in self._goal_terms.items():
-            shared = terms & own
-            # Two English words, or the three character pairs of a four-character phrase.
-            is_phrase = sum(1.5 if term.isascii() else 1 for term in shared if not term.isdigit()) >= 3
-            if is_phrase or (terms and shared == terms):
+            if shares_phrase(terms, own) or (terms and terms <= own):
                 return goal
         return None
 

@@ -14,6 +14,7 @@ from assistant.planning.choose import Choice, choose, short_name
 from assistant.planning.limits import rest
 from assistant.planning.model_choice import by_model, suggestion
 from assistant.planning.questions import question
+from assistant.planning.reviewing import rereading
 from assistant.store import decisions, plans
 from assistant.store.sources import Place
 from assistant.store.tables import Decision, Plan, PlanItem
@@ -198,6 +199,9 @@ def _as_it_stands(home: Home, plan: Plan) -> DayPlan:
                 suggestions.append(Entry(item.id, item.text, item.reason, "open", task.now.place, None, task))
         elif item.kind == "question" and task not in answered:
             asked = item.reason
+    if not is_rest and (reread := rereading(home, day)):
+        item, place = reread
+        suggestions.append(Entry(item.id, item.text, item.reason, "open", place, None))
     for task, reason in _joining(home, plan, decided, book):
         entries.setdefault(task, _entry(task, reason, day))
     held = held_back(home)

@@ -21,6 +21,8 @@ _DAYS = [
     ("fact", "deleted", "1"),
     ("forgotten", "day", "1"),
     ("call", "day", "1"),
+    ("card", "day", "1"),
+    ("grade", "day", "1"),
 ]
 
 
@@ -43,6 +45,8 @@ def drop_work_ahead(db: Database, now: datetime, today: date) -> None:
 @writes
 def move_back(db: Database, now: datetime, today: date) -> None:
     """Give today's date to all that the user wrote, said or decided under a later one."""
+    interval = "(julianday(due) - julianday(day))"
+    db.sql(f"UPDATE grade SET due = date(julianday(?1) + {interval}) WHERE day > ?1", today.isoformat())
     for table, column, rows in _DAYS:
         db.sql(f"UPDATE {table} SET {column} = ?1 WHERE {column} > ?1 AND {rows}", today.isoformat())
     db.sql("UPDATE message SET time = ?1 WHERE time > ?1", _stored(now))

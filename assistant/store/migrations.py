@@ -114,6 +114,18 @@ STEPS: list[str] = [
     ALTER TABLE digest ADD COLUMN inputs TEXT NOT NULL DEFAULT '[]';
     ALTER TABLE line ADD COLUMN under TEXT NOT NULL DEFAULT '';
     ALTER TABLE plan ADD COLUMN seen BOOLEAN NOT NULL DEFAULT 0;
+    ALTER TABLE line ADD COLUMN subjects TEXT NOT NULL DEFAULT '';
+    ALTER TABLE line ADD COLUMN headings TEXT NOT NULL DEFAULT '';
+    CREATE INDEX line_subjects ON line (subjects) WHERE subjects != '';
+    CREATE TABLE card (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, question TEXT NOT NULL, answer TEXT NOT NULL, sources TEXT NOT NULL,
+        day TEXT NOT NULL, dropped BOOLEAN NOT NULL
+    );
+    CREATE TABLE grade (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, card_id INTEGER NOT NULL REFERENCES card ON DELETE CASCADE,
+        day TEXT NOT NULL, grade INTEGER NOT NULL, stability REAL NOT NULL, difficulty REAL NOT NULL, due TEXT NOT NULL
+    );
+    CREATE INDEX grade_card ON grade (card_id);
     CREATE TABLE change (
         id INTEGER PRIMARY KEY, earlier TEXT NOT NULL, earlier_day DATE NOT NULL, later TEXT NOT NULL,
         later_day DATE NOT NULL, seal TEXT NOT NULL

@@ -47,6 +47,9 @@ class Line(NamedTuple):
     heading: str
     # The label or the list item without which a diary's line would not be understood.
     under: str = ""
+    # One a line: what it is marked as being about, and in a diary the headings above its section.
+    subjects: str = ""
+    headings: str = ""
 
     @property
     def number(self) -> int:
@@ -121,6 +124,13 @@ def lines_of(db: Database, note_id: int) -> list[Line]:
     return [Line(*row) for row in db.sql("SELECT * FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))]
 
 
+def text_of(db: Database, source: str) -> str:
+    """The text of the line that a source names, or nothing if it is gone or its note is missing."""
+    key, _, day = source[1:].partition(".")
+    query = f"SELECT text FROM line WHERE key = ? AND day IS ? AND id >> 22 NOT IN {_MISSING} ORDER BY id"
+    return str(row[0]) if (row := db.one(query, key, day or None)) else ""
+
+
 def mentions_of(db: Database, note_id: int) -> list[Mention]:
     return [Mention(*row[1:]) for row in db.sql("SELECT * FROM mention WHERE note_id = ?", note_id)]
 
@@ -151,7 +161,7 @@ def replace_content(
         index.remove(db, _searchable(old))
         db.sql("DELETE FROM line WHERE id BETWEEN ? AND ?", *_bounds(note_id))
         db.sql("DELETE FROM mention WHERE note_id = ?", note_id)
-    db.sql_many("INSERT INTO line VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", lines)
+    db.sql_many(f"INSERT INTO line VALUES (?{', ?' * (len(Line._fields) - 1)})", lines)
     db.sql_many(f"INSERT INTO mention VALUES (NULL{', ?' * len(Mention._fields)})", mentions)
     index.add(db, _searchable(lines))
 

@@ -42,3 +42,12 @@ def save_edits(db: Database, page: Page) -> None:
 def mark_written(db: Database, name: str, hash: str) -> None:
     page = db.get_one(Page, name)
     page.seen, page.adopted = hash, False
+
+
+@writes
+def erase(db: Database, name: str) -> None:
+    """For a page whose very name is made from the user's words."""
+    db.sql("DELETE FROM revision WHERE page = ?", name)
+    db.sql("DELETE FROM page WHERE name = ?", name)
+    state.report(db, f"page {name}", None)
+    state.put(db, "needs scrubbing", 1)

@@ -81,7 +81,7 @@ def places(db: Database, sources: Iterable[str]) -> list[Place]:
 def rename(db: Database, renamed: dict[str, str]) -> None:
     """Point whatever cites a line at that line's new name."""
     citing = [("digest", "points"), ("fact", "source"), ("page", "deleted"), ("proposal", "source")]
-    citing += [("change", "earlier"), ("change", "later")]
+    citing += [("change", "earlier"), ("change", "later"), ("card", "sources")]
     for old, new in renamed.items():
         for table, column in citing:
             db.sql(f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)", old, new)

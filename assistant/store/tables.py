@@ -64,7 +64,7 @@ class Addition(BaseModel, frozen=True):
 class Made(BaseModel, frozen=True):
     """Something that an action stored, and that undoing it takes away."""
 
-    kind: Literal["decision", "fact", "note", "topic", "rejection", "limits"]
+    kind: Literal["decision", "fact", "note", "topic", "rejection", "limits", "card", "grade", "drop"]
     # The row's id, or the note's path.
     key: str
     # Of a note, its hash as saved. Of a topic, the id of the one before it. Of limits, the old ones.

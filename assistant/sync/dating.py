@@ -116,6 +116,8 @@ class Dating:
         first_day = min((day or "" for day in days), default="")
         for (line, key), day in zip(self.keyed, days, strict=True):
             stored, found = self._date(line, key, day, came_with_note=(day or "") == first_day)
+            if line.subjects or line.headings:
+                stored = stored._replace(subjects="\n".join(line.subjects), headings="\n".join(line.headings))
             lines.append(stored)
             mentions += found
         mentions += self._cleared(mentions)

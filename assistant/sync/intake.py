@@ -6,6 +6,7 @@ from functools import cached_property
 
 from assistant.memory.erasing import erase_traces
 from assistant.periods import DAY
+from assistant.review.following import follow_edit
 from assistant.store import notes
 from assistant.store.database import Database
 from assistant.store.notes import UNREAD, Note
@@ -76,6 +77,8 @@ class Intake:
         dating = Dating(db, note, parsed, seen, old)
         erase_traces(db, note, dating.now_hidden, keep_summaries=self.is_upgrade)
         self.days_edited |= dating.record()
+        if dating.old_lines:
+            follow_edit(db, note.id, dating.old_lines)
         return True
 
     def _set_aside(self, db: Database, path: str, old: Note | None, stamp: str, remark: str) -> bool:

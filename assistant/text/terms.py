@@ -83,6 +83,11 @@ def overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / min(len(first), len(second)) if first and second else 0.0
 
 
+def shares_phrase(first: set[str], second: set[str]) -> bool:
+    """Two English words, or the three character pairs of a four-character phrase."""
+    return sum(1.5 if term.isascii() else 1 for term in first & second if not term.isdigit()) >= 3
+
+
 def dice(first: str, second: str) -> float:
     a, b = set(pairs(first)), set(pairs(second))
     return 2 * len(a & b) / (len(a) + len(b)) if a and b else 0.0

@@ -23,6 +23,7 @@ from assistant.vault.lines import NoteLine, ParsedNote, Reading
 from assistant.vault.outline import Outline
 from assistant.vault.spans import span_of
 from assistant.vault.stamps import stamp_lines
+from assistant.vault.subjects import find_subjects
 from assistant.vault.task_lines import TaskLine, bare_label
 from assistant.vault.template import Template
 
@@ -73,6 +74,7 @@ class Kinds:
                     self._in_diary(line)
                 else:
                     self._elsewhere(line, is_list=is_list, is_reference=is_reference)
+        find_subjects(note.lines, self.template, self.reading.tasks.required, is_diary=is_diary)
 
     def _in_diary(self, line: NoteLine) -> None:
         for task in line.tasks:

@@ -27,6 +27,9 @@ class NoteLine:
     under: str = ""
     # The day that it is stamped with.
     day: date | None = None
+    # As `subjects.py` finds them, once its kind is settled.
+    subjects: Sequence[str] = ()
+    headings: Sequence[str] = ()
 
     def __reduce__(self) -> tuple[object, ...]:
         """Lines cross a pipe in a first scan, and this form is several times quicker to send than the default."""
