@@ -49,10 +49,13 @@ def demo(
 ) -> None:
     from platformdirs import user_cache_path
 
+    from assistant.actions.goals import goals
+    from assistant.actions.request import Request
     from assistant.cli.demo_looking_back import looking_back
     from assistant.cli.new_home import language_here, set_up_demo
     from assistant.cli.shared import show_markdown
     from assistant.job_bridge import jobs
+    from assistant.pages.goals import PAGE
     from assistant.pages.plain_text import summary_text
     from assistant.periods import DAY, Period
 
@@ -71,6 +74,9 @@ def demo(
     for text in looking_back(home):
         show_markdown(text)
         show("")
+    show_markdown(f"# {say('goals_title')}")
+    show(f"\n{goals(Request(home), {}).text}\n")
+    show(say("demo_goals", page=home.page_path(PAGE)))
     show(say("demo_open", vault=home.vault))
     show(say("demo_chat", config=home.config))
     show("  " + shlex.join([command_path(), "--home", str(home.folder), "chat"]))

@@ -1,6 +1,7 @@
 """How far a goal has come, and when it is likely to be reached. Every figure is computed here, never by a model."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -32,7 +33,9 @@ class Progress:
         return sum(gain for when, gain in self.gains if (when or date.min) <= day)
 
     def total_by(self, day: date) -> int:
-        return self.goal.target or sum(step.first_day <= day for step in self.steps)
+        # The steps that a goal came with were there from its beginning, however late it was first read.
+        known = max(day, self.goal.first_day)
+        return self.goal.target or sum(step.first_day <= known for step in self.steps)
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,12 @@ class Forecast:
         return max(self.total - self.done - math.floor((self.pace or 0) * self.days_left + 1e-9), 0)
 
 
-def forecast(book: Ledger, goal: Task, resting: Rest, day: date) -> Forecast:
+def forecast(
+    book: Ledger, goal: Task, resting: Rest, day: date, supposing: Sequence[tuple[date, int]] = ()
+) -> Forecast:
+    """`supposing` has gains that are not on record."""
     progress, due = Progress(book, goal), goal.now.due
+    progress.gains = [*progress.gains, *supposing]
     done, total, began = progress.done_by(day), progress.total_by(day), progress.began
     first = max(began, day - WINDOW + DAY)
     gained = max(done - progress.done_by(first - DAY), 0)
@@ -70,7 +77,8 @@ def forecast(book: Ledger, goal: Task, resting: Rest, day: date) -> Forecast:
     days_left = len(resting.working_days(day + DAY, min(due, day + FURTHEST_DAYS * DAY))) if due else 0
     # A break is no part of its time, or coming back from one would be falling behind.
     spent = len(resting.working_days(max(began, day - FURTHEST_DAYS * DAY), day - DAY))
-    is_early = done < LEAST_FINISHED and (not due or spent * 3 < spent + days_left)
+    # What was done before anyone looked says nothing about the pace.
+    is_early = done - progress.done_by(date.min) < LEAST_FINISHED and (not due or spent * 3 < spent + days_left)
     likely = safe = None
     if pace and left > 0 and not is_early and left / pace <= FURTHEST_DAYS:
         likely, safe = (resting.after(day, math.ceil(left / pace * times - 1e-9)) for times in (1, SAFETY))
