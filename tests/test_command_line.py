@@ -23,6 +23,7 @@ def test_the_demo_ends_yesterday_and_keeps_a_home_of_its_own(world, steward, tmp
     assert {"zh": "完成 7/9 · 3月15日到期 · 目前每周 3.5 个", "en": "7 of 10 done · due Mar 19 · pace"}[
         language
     ] in result.out
+    assert " · c1" in result.out and {"zh": "# 球馆预约", "en": "# twinpix"}[language] in result.out
     assert "xychart-beta" in (tmp_path / "demo/vault/Steward/Goals.md").read_text("utf-8")
     assert len(list(tmp_path.glob("demo/vault/Steward/Daily/*.md"))) >= 12
     assert list(tmp_path.glob("demo/vault/Steward/Daily/2026-03-10 summary.md"))

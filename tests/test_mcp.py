@@ -47,7 +47,7 @@ def test_the_tools_answer_as_the_commands_do_from_the_vault_as_it_is_now(world, 
         assert {tool.name: tool.annotations.read_only_hint for tool in tools} == {
             **dict.fromkeys(["context", "search", "summaries", "tasks", "read", "list_tasks"], True),
             **dict.fromkeys(["plan", "remember", "add_task", "change_task", "save_note"], False),
-            **dict.fromkeys(["answer_proposal", "set_limits"], False),
+            **dict.fromkeys(["answer_proposal", "set_limits", "review"], False),
         }
         assert all(tool.description for tool in tools)
         assert data(call("tasks")) == []
