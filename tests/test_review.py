@@ -154,11 +154,17 @@ def test_a_card_goes_with_its_source(world, card, how):
     assert how in ("sentence", "line") or QUESTION.encode() not in world.stored_bytes()
 
 
+def test_the_page_follows_an_edit_of_punctuation_alone(world, card):
+    world.edit(NOTE, "fridge because", "fridge, because")
+    catch_up(world.home)
+    assert "fridge, because" in world.read("Steward/Review.md")
+
+
 def test_a_missing_note_hides_its_card_until_it_returns(world, card):
     world.write("Other.md", "This one stays.\n")
     text = world.read(NOTE)
     (world.vault / NOTE).unlink()
-    assert not every(world)
+    assert not every(world) and QUESTION not in world.read("Steward/Review.md")
     world.write(NOTE, text)
     assert [one.card.name for one in every(world)] == ["c1"]
 

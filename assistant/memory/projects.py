@@ -57,9 +57,8 @@ class _Said(NamedTuple):
 def _kind(text: str) -> str:
     """For a sentence that no model has read."""
     text = simplified(text)
-    if is_question(text) or is_someone_elses(text):
-        return EXCERPT
-    return next((kind for kind in ("decision", "blocker", "opinion") if cue(kind).search(text)), EXCERPT)
+    kind = next((kind for kind in ("decision", "blocker", "opinion") if cue(kind).search(text)), None)
+    return kind if kind and not (is_question(text) or is_someone_elses(text)) else EXCERPT
 
 
 def _by_sentence(point: Point, items: dict[str, Item]) -> list[Point]:

@@ -9,7 +9,7 @@ from assistant.digest.material import from_message, split
 from assistant.errors import StewardError
 from assistant.home import Home
 from assistant.review import schedule
-from assistant.store import cards, notes
+from assistant.store import cards, notes, state
 from assistant.store.cards import Card
 from assistant.store.database import Database
 from assistant.store.sources import Place, places, row_of
@@ -56,9 +56,14 @@ def _graded_on(every: Iterable[Card], day: date) -> int:
 
 def left_on(home: Home, day: date) -> list[Shown]:
     """What is left of a day's cards, if it is no rest day. Missed days add nothing to their number."""
-    every = cards.every(home.db)
-    places_left = max(home.settings.review.per_day - _graded_on(every, day), 0)
-    return list(islice(shown(home.db, schedule.due_on(every, day)), places_left))
+
+    def read() -> list[Shown]:
+        every = cards.every(home.db)
+        places_left = max(home.settings.review.per_day - _graded_on(every, day), 0)
+        return list(islice(shown(home.db, schedule.due_on(every, day)), places_left))
+
+    # Any change to a note marks "tasks".
+    return home.derived("cards left", (day, state.get(home.db, "cards"), state.get(home.db, "tasks")), read)
 
 
 def room_for(home: Home, day: date) -> int:

@@ -95,6 +95,7 @@ def forgotten(db: Database, times: int, since: date, until: date) -> dict[int, d
 
 @writes
 def add(db: Database, question: str, day: date, *, answer: str = "", sources: Sequence[str] = ()) -> Card:
+    state.touch(db, "cards")
     id = db.insert(
         "INSERT INTO card VALUES (NULL, ?, ?, ?, ?, 0)", question, answer, " ".join(sources), day.isoformat()
     )
@@ -103,31 +104,35 @@ def add(db: Database, question: str, day: date, *, answer: str = "", sources: Se
 
 @writes
 def add_grade(db: Database, id: int, graded: Graded) -> int:
-    state.touch(db, "record")
+    state.touch(db, "cards", "record")
     day, *memory, due = graded
     return db.insert("INSERT INTO grade VALUES (NULL, ?, ?, ?, ?, ?, ?)", id, str(day), *memory, str(due))
 
 
 @writes
 def remove_grade(db: Database, id: int) -> None:
-    state.touch(db, "record")
+    state.touch(db, "cards", "record")
     db.sql("DELETE FROM grade WHERE id = ?", id)
 
 
 @writes
 def set_dropped(db: Database, id: int, *, dropped: bool) -> None:
+    state.touch(db, "cards")
     db.sql("UPDATE card SET dropped = ? WHERE id = ?", dropped, id)
 
 
 @writes
 def set_sources(db: Database, id: int, sources: Sequence[str]) -> None:
+    state.touch(db, "cards")
     db.sql("UPDATE card SET sources = ? WHERE id = ?", " ".join(sources), id)
 
 
 @writes
 def erase(db: Database, goes: Callable[[Card], bool]) -> None:
     """With their grades."""
-    db.sql_many("DELETE FROM card WHERE id = ?", [(card.id,) for card in every(db) if goes(card)])
+    for card in filter(goes, every(db)):
+        state.touch(db, "cards")
+        db.sql("DELETE FROM card WHERE id = ?", card.id)
 
 
 def drop_unsourced(db: Database) -> None:

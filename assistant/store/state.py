@@ -42,7 +42,7 @@ def advance(db: Database, name: str, day: date) -> bool:
 def touch(db: Database, *names: str) -> None:
     """Mark a change, so that what was derived before it is known to be old.
 
-    `record` stands for the user's input, and `tasks`, `plans`, `facts`, `digests` and `exclusions` for those.
+    `record` stands for the user's input, and `tasks`, `plans`, `facts`, `cards`, `digests` and `exclusions` for those.
     A mark is random, since a count would come up a second time after a transaction was taken back.
     """
     put_all(db, dict.fromkeys(names, secrets.token_hex(6)))
