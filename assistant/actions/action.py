@@ -30,10 +30,14 @@ class Result:
     # The id of the task that was changed, and what undoing the change must take away.
     task: str = ""
     made: Sequence[Made] = ()
-    # If `text` says more than what was changed.
-    receipt: str = ""
     # Whether a model must hear of a change, since it has something to go on with.
     needs_model: bool = False
+    # The end of `text` that holds only for now, and is not stored with the receipt.
+    warning: str = ""
+
+    @property
+    def receipt(self) -> str:
+        return self.text.removesuffix(self.warning)
 
 
 @dataclass(frozen=True, eq=False)

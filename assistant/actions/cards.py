@@ -110,7 +110,8 @@ def review_by_hand(request: Request, grade: str = "") -> Result:
     else:
         lines = [say("card_question", n=len(left), text=left[0].card.question)]
         lines += [with_source(left[0]), say("card_how_to_grade")] if shows else [say("card_how_to_show")]
-    return replace(graded, text="\n".join(filter(None, [graded.text, *lines])), receipt=graded.text)
+    text = "\n".join(filter(None, [graded.text, *lines]))
+    return replace(graded, text=text, warning=text.removeprefix(graded.text))
 
 
 @action(writes=True, tool=True, slash="")

@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant.actions.action import Result
 from assistant.actions.request import Request
+from assistant.planning.undelivered import obstacles
 from assistant.store.tables import Decision, Made
 from assistant.tasks import decisions
 from assistant.tasks.ledger import ledger
@@ -61,4 +62,5 @@ class Change:
 
         told = [*(decisions.describe(home, made) for made in self.decisions), *remarks, *self._consequences()]
         made = [Made(kind="decision", key=str(decision.id)) for decision in self.decisions]
-        return Result(say("semicolon").join(told), as_json, task=self.id, made=made)
+        warning = "".join(f"\n{line}" for line in obstacles(home)) if any(d.at for d in self.decisions) else ""
+        return Result(say("semicolon").join(told) + warning, as_json, task=self.id, made=made, warning=warning)
