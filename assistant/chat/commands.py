@@ -105,7 +105,7 @@ COMMANDS = {
 }
 # Other names, and abbreviations that keep their meaning although other commands begin the same way.
 _SHORT = {"?": "help", "exit": "quit", "f": "forget", "s": "search"}
-_SHORT |= {"a": "add", "p": "plan", "dr": "drop", "co": "context", "res": "resume"}
+_SHORT |= {"a": "add", "p": "plan", "dr": "drop", "co": "context", "rem": "remember", "res": "resume"}
 
 
 def is_command(line: str) -> bool:
