@@ -193,6 +193,10 @@ class Feishu(Section):
         return self
 
 
+class Review(Section):
+    per_day: int = Field(default=5, ge=0, le=1000, description="The most cards to review in a day. 0 turns cards off.")
+
+
 class Serve(Section):
     token: str = Field(default="", repr=False, description="The key that clients must send. Empty: made on first use.")
     origins: list[str] = Field(default=[], description="Browser origins that may call the server.")
@@ -216,6 +220,7 @@ class Settings(BaseSettings):
     memory: Memory = Memory()
     style: Style = Style()
     plan: Plan = Plan()
+    review: Review = Review()
     telegram: Telegram = Telegram()
     feishu: Feishu = Feishu()
     serve: Serve = Serve()

@@ -30,6 +30,8 @@ class Result:
     # The id of the task that was changed, and what undoing the change must take away.
     task: str = ""
     made: Sequence[Made] = ()
+    # Whether a model must hear of a change, since it has something to go on with.
+    needs_model: bool = False
     # The end of `text` that holds only for now, and is not stored with the receipt.
     warning: str = ""
 

@@ -1,11 +1,13 @@
 """Every action, in the order in which they stand in their files."""
 
 from assistant.actions import (
+    cards,
     draft,
     facts,
     goals,
     limits,
     plan,
+    projects,
     proposals,
     reading,
     reminders,
@@ -31,6 +33,8 @@ _SUBJECTS = (
     goals,
     reminders,
     draft,
+    projects,
+    cards,
     usage,
 )
 ACTIONS = [value for subject in _SUBJECTS for value in vars(subject).values() if isinstance(value, Action)]

@@ -51,6 +51,7 @@ def demo(
 
     from assistant.actions.goals import goals
     from assistant.actions.request import Request
+    from assistant.cli.demo_looking_back import looking_back
     from assistant.cli.new_home import language_here, set_up_demo
     from assistant.cli.shared import show_markdown
     from assistant.job_bridge import jobs
@@ -69,6 +70,9 @@ def demo(
     yesterday = home.today() - DAY
     for period in (Period.day(yesterday), Period.week(yesterday)):
         show_markdown(summary_text(home, period))
+        show("")
+    for text in looking_back(home):
+        show_markdown(text)
         show("")
     show_markdown(f"# {say('goals_title')}")
     show(f"\n{goals(Request(home), {}).text}\n")

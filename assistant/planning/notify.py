@@ -23,7 +23,9 @@ PAUSES = (1, 1, 2, 4, 7)
 
 def _morning(home: Home, plan: DayPlan) -> tuple[str, list[str]]:
     title = home.say("today_title", date=plan.day, weekday=weekday_name(home.settings.language, plan.day))
-    lines = [entry.text + home.say("aside", text=entry.reason) for entry in (*plan.left, *plan.suggestions)]
+    # A suggestion to reread, which is no task's step, is not worth a message by itself.
+    suggested = [entry for entry in plan.suggestions if entry.parent or plan.left]
+    lines = [entry.text + home.say("aside", text=entry.reason) for entry in (*plan.left, *suggested)]
     return title, [*lines, plan.question]
 
 
