@@ -99,7 +99,7 @@ def forecast(
 def forecasts(home: Home, day: date) -> list[Forecast]:
     """Of the open goals, the soonest first, and then of those that were reached lately."""
     book, resting = ledger(home), rest(home)
-    shown = (g for g in book.goals if g.status not in CLOSED or (g.done_day or date.min) > day - WINDOW)
+    shown = (g for g in book.goals if g.status not in CLOSED or (g.done_day and day - g.done_day < WINDOW))
     ordered = sorted(shown, key=lambda goal: (goal.status in CLOSED, goal.now.due or date.max))
     return [forecast(book, goal, resting, max(day, goal.first_day)) for goal in ordered]
 
