@@ -135,7 +135,7 @@ def test_every_reply_can_be_checked_and_a_failed_check_costs_no_reply(world, ser
         ("/sea nowhere", "None."),
         ("/forget flamegraph", "Nothing was erased."),
         ("/usage", "2026-03-11 chat"),
-        ("/re", "/read, /remember, /resume, /retry"),
+        ("/re", "/read, /reopen, /remember"),
         ("/hlep", "Try /help"),
         ("/search", "/search QUERY"),
     ],
