@@ -47,7 +47,7 @@ def why_no_tools(home: Home) -> str:
         return "tools_off"
     if (model := home.model("chat")) and model.refuses_tools:
         return "tools_refused"
-    return "tools_too_long" if tool_tokens(described()) * 2 > home.settings.memory.context_tokens else ""
+    return "tools_too_long" if tool_tokens(described()) * 3 > home.settings.memory.context_tokens else ""
 
 
 def offered(home: Home) -> list[Tool]:
