@@ -78,7 +78,7 @@ def test_a_second_terminal_does_not_pay_for_the_same_fold(world, server, short):
 
 
 def test_turns_that_no_longer_fit_are_folded_extractively_and_improved_later(world, server, short, steward):
-    world.set(memory__context_tokens=2000)
+    world.set(memory__context_tokens=2000, chat__tools=False)
     long_reply = " ".join(f"Step {n} follows." for n in range(60))
     server.answer = lambda request: long_reply if request.purpose == "chat" else error(503, "overloaded")
     world.say(*turns(1, 8))
